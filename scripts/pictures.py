@@ -148,7 +148,6 @@ def omics(scene: Scene) -> None:
         scene.click("&Open")
 
     scene.open("Omics")
-    scene.click("Swap rows and columns (transpose)")
     choose = partial(scene.in_dialog, "Choose a file…", name_the_sheet)
     scene.in_dialog("Attach a sheet…", choose, partial(scene.click, "Attach"))
     scene.take()

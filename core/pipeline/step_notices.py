@@ -70,6 +70,9 @@ _COLUMNS_DROPPED = note(
     ("1 column is dropped: {columns}.", "{count:,} columns are dropped: {columns}.")
 ).with_kind("dropped")
 _NOT_MET = warning("These labels are to count as others, but no row has them: {labels}.")
+_FEATURES_DROPPED = note(
+    ("1 feature is dropped: {columns}.", "{count:,} features are dropped: {columns}.")
+).with_kind("dropped")
 _TOO_WIDE = error(
     "With a column for each label, the result would have {width:,} columns, and ScaleLab takes up "
     "to {limit:,}. Encode fewer columns, or only those with few labels."
@@ -142,9 +145,8 @@ def notices_on_step(layout: BlockLayout, index: int) -> Iterator[Message]:
         yield from _on_a_fill(layout, index, nodes)
     elif method.family is Family.DROP or method.makes_columns:
         if len(dropped := _among(nodes, [node.bound.fit.output_widths == 0 for _, node in nodes])):
-            yield _COLUMNS_DROPPED.with_values(
-                count=len(dropped), columns=_named(plan, dropped, 12)
-            )
+            wording = _FEATURES_DROPPED if layout.table.source.transposed else _COLUMNS_DROPPED
+            yield wording.with_values(count=len(dropped), columns=_named(plan, dropped, 12))
     elif method.works_across_columns:
         later = (step for i, step in plan.active_steps.items() if i > index)
         count = sum(int((~node.dropped).sum()) for _, node in nodes)

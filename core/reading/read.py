@@ -30,7 +30,7 @@ from core.reading.numbers import read_columns, with_class_rows
 from core.reading.opening import read_grid, refusing_read_errors
 from core.reading.pasted.paste import pasted_columns, with_shares
 from core.reading.plates.listing import as_wells, no_plates
-from core.reading.transposing import transposed_grid
+from core.reading.transposing import feature_table_notices, transposed_grid
 from core.table.answers import FIRST_ROWS, answers_in
 from core.table.cell_store import Cells
 from core.table.cells import text_of
@@ -95,7 +95,9 @@ def table_in(
             raise no_plates(grid)
         if options.transpose:
             table = _transposed_table(grid, table)
-        elif offer := label_row_notices(table, grid):
+        elif offer := label_row_notices(table, grid) or (
+            feature_table_notices(table) if needs_numbers else []
+        ):
             table = replace(table, notices=(*table.notices, *offer))
         if isinstance(grid.origin, Paste) and not grid.plates:
             pasted = pasted_columns(whole, table.source.decimal)

@@ -5,11 +5,12 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from core.base.arrays import Floats, spaced_indices
+from core.base.arrays import Floats, consecutive_runs, spaced_indices
 from core.base.messages import Refusal, error, excerpt, truncated_list
 from core.table.name_hints import words_of
 from core.table.names import find_name, folded, unique_names
@@ -20,6 +21,9 @@ _ROWS_JUDGED = 200
 _FEWEST_TO_TELL = 5  # with fewer rows, a sample may pass for a numbering or a sum by chance
 _ENDS_TRIED = 4  # summaries stand before or after their samples
 _ROWS_OF_AN_OMICS_TABLE = 50
+_NAMES_GLANCED_AT = 10
+# In logs, features differ several times as much as samples do, or as a feature's own values.
+_CLEARLY_MORE = 2
 MOST_SAMPLES_GUESSED = 5000  # a wider table has its features in columns
 SUMMARY = re.compile(
     r"\b(mean|average|avg|median|sum|total|min|max|minimum|maximum|sd|std|stdev|sem|rsd|cv)\b"
@@ -152,17 +156,64 @@ def looks_like_features_by_samples(table: Table) -> bool:
         return False
     if not 2 < table.width <= MOST_SAMPLES_GUESSED:
         return False
-    if len(samples := _likely_samples(table)) < 2:
-        return False
-    describing = (words_of(table.names[p]) for p in range(samples[0]))
-    if any(_NAMES_FEATURES.search(words) and words == stem(words) for words in describing):
-        return True
     if _NAMES_SAMPLES.search(words_of(table.names[0])):
         return False
-    # Features differ from each other far more than samples do.
+    if len(samples := _likely_samples(table)) < 2:
+        return False
+    if _names_features(table.names[: samples[0]]):
+        return True
+    spread = _spread(table, samples)
+    return table.height >= _ROWS_OF_AN_OMICS_TABLE and spread.rows > spread.columns
+
+
+def has_samples_in_columns(table: Table) -> bool:
+    """Whether that is sure enough to act on, in a table that is known to be of omics."""
+    is_labelled = any(notice.option == "transpose" for notice in table.notices)
+    if not (is_labelled or looks_like_features_by_samples(table)):
+        return False
+    samples = _likely_samples(table)
+    spread = _spread(table, samples)
+    if is_labelled or _names_features(table.names[: samples[0]]):
+        # Yet the labels may be the features' classes, and a `compound` each sample's treatment.
+        return not spread.columns > _CLEARLY_MORE * spread.rows
+    return spread.has_features_in_rows
+
+
+def is_clearly_of_features(table: Table) -> bool:
+    """Whether its names and its numbers both show a row for each peak or gene, unasked."""
+    if not _names_features(table.names[:_NAMES_GLANCED_AT]):  # which spares most tables the rest
+        return False
+    if table.height < _FEWEST_TO_TELL or not looks_like_features_by_samples(table):
+        return False
+    samples = _likely_samples(table)
+    is_named = len(samples) > 2 and _names_features(table.names[: samples[0]])
+    return is_named and _spread(table, samples).has_features_in_rows
+
+
+def _names_features(names: Sequence[str]) -> bool:
+    """`Gene` does, but `gene 0` is one of the features itself."""
+    every = map(words_of, names)
+    return any(_NAMES_FEATURES.search(words) and not re.search(r"\d", words) for words in every)
+
+
+class _Spread(NamedTuple):
+    """Of the logs: between the rows' medians, between the columns', and within a usual row."""
+
+    rows: float
+    columns: float
+    within: float
+
+    @property
+    def has_features_in_rows(self) -> bool:
+        return self.rows > _CLEARLY_MORE * max(self.columns, self.within)
+
+
+def _spread(table: Table, samples: Sequence[int]) -> _Spread:
     logs = pd.DataFrame(np.log1p(np.abs(_some_rows(table, samples[:_ROWS_JUDGED]))))
-    rows_differ_more = logs.median(axis=1).std() > logs.median(axis=0).std()
-    return table.height >= _ROWS_OF_AN_OMICS_TABLE and bool(rows_differ_more)
+    with warnings.catch_warnings(action="ignore"):  # of rows without numbers
+        rows, columns = logs.median(axis=1), logs.median(axis=0)
+        within = logs.sub(rows, axis=0).abs().median(axis=1).median()
+    return _Spread(float(rows.std()), float(columns.std()), float(within))
 
 
 def stem(words: str) -> str:
@@ -242,7 +293,7 @@ def _without_summaries(table: Table, samples: list[int]) -> list[int]:
 
 def _without_isolated(table: Table, samples: list[int]) -> list[int]:
     """Samples stand together. One apart must be named like them, or rise and fall with them."""
-    runs = np.split(samples, np.flatnonzero(np.diff(samples) > 1) + 1)
+    runs = consecutive_runs(np.array(samples))
     main = max(reversed(runs), key=len).tolist()
     if len(main) == len(samples) or len(main) < 2:
         return samples

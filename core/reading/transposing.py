@@ -23,6 +23,7 @@ from core.reading.samples import (
     NO_SAMPLES,
     SUMMARY,
     chosen_samples,
+    is_clearly_of_features,
     looks_like_features_by_samples,
     patterns_for_other_files,
     visible_columns,
@@ -43,7 +44,8 @@ _DESCRIBING = note(
     )
 ).with_kind("describing")
 _IN_COLUMNS = note(
-    "This table seems to have a column for each sample, and these steps need a row for each."
+    "This table seems to have a column for each sample. To scale each feature across the samples, "
+    "swap rows and columns."
 ).with_option("transpose")
 _TOO_LONG = error(
     "Transposed, this table would have {count:,} columns, and ScaleLab takes up to {limit:,}. Drop "
@@ -125,15 +127,25 @@ def choice_notices(
     return notices
 
 
+def feature_table_notices(table: Table) -> list[Message]:
+    """Offer to transpose a clear table of peaks or genes, whatever it is opened for."""
+    is_offered = any(notice.option == "transpose" for notice in table.notices)
+    return [_IN_COLUMNS] if not is_offered and is_clearly_of_features(table) else []
+
+
+def describing_columns(table: Table) -> list[int]:
+    """Give those that would stay out if it were transposed with the samples that we propose."""
+    return sorted(set(visible_columns(table)).difference(chosen_samples(table, ())))
+
+
 def offer_to_transpose(table: Table) -> list[Message]:
     """Say so if an omics table has its samples in columns, and which they seem to be."""
-    if found := [notice for notice in table.notices if notice.option == "transpose"]:
+    if found := [n for n in table.notices if n.option == "transpose" and n != _IN_COLUMNS]:
         return found
     if not looks_like_features_by_samples(table):
         return []
     samples = chosen_samples(table, ())
-    describing = sorted(set(visible_columns(table)).difference(samples))
-    return [_IN_COLUMNS, *choice_notices(table, samples, describing)]
+    return [_IN_COLUMNS, *choice_notices(table, samples, describing_columns(table))]
 
 
 def _named(table: Table, positions: Sequence[int]) -> Message | Joined:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from core.base.messages import Message, Refusal, excerpt, note, warning
 from core.base.progress import Progress
 from core.pipeline.codes import judge_codes
+from core.plan.facts import ColumnFacts
 from core.plan.following import without_recipe
 from core.plan.plan import Plan
 from core.plan.recipe_use import RecipeUse
@@ -205,6 +206,10 @@ def read_another_way(old: Table, plan: Plan, table: Table) -> Resumed:
     default = Plan.default_for(table)
     table, omitted, notices = RowEdits.of(old, plan).carried(outline, table, moved)
     plan = moved_over(plan, outline, table, _after_corrections(default, table), moved)
+    if (transposed := old.source.transposed) and not table.source.transposed:
+        describing = set(transposed.describing).intersection(plan.ticked)
+        is_same_table = table.original_width == transposed.original.width
+        plan = plan.changed(describing if is_same_table else (), ColumnFacts.auto_unticked)
     plan, on_rows = _omitting(table, plan, omitted)
     return Resumed(table, plan, notices + on_rows)
 

@@ -9,7 +9,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Message, Refusal, error
+from core.base.messages import Message, Refusal, error, warning
+from core.plan.well_roles import has_controls
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions, format_for, writes_header
 from gui.dialogs.export import ExportDialog
@@ -20,6 +21,10 @@ from gui.state.document import Document
 from gui.state.sessions import Sessions
 
 _NOT_OPENED = error("No program on this computer could open {path}. Open it from your own program.")
+_NO_CONTROLS = warning(
+    "No controls are marked, so the results are not percent of control. For that, cancel and mark "
+    "them first."
+)
 
 
 class Exporter:
@@ -32,7 +37,11 @@ class Exporter:
         self._sessions = sessions
 
     def ask(self, suggestion: Path) -> None:
-        remarks = self._sessions.if_outdated(self._document.plan.use)
+        plan = self._document.plan
+        remarks = self._sessions.if_outdated(plan.use)
+        has_ratio = any(step.method.id == "ratio" for step in plan.active_steps.values())
+        if plan.job == "plates" and has_ratio and not (plan.use or has_controls(plan)):
+            remarks.append(_NO_CONTROLS)
         dialog = ExportDialog(self._window, self._document, suggestion, remarks)
         if not dialog.run():
             return

@@ -8,7 +8,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from core.base.messages import Message, phrase
+from core.base.messages import Message, error, phrase
+from core.pipeline.scaling import NOTHING_TICKED
 from core.plan.jobs import JOBS, job_of, next_step_of
 from core.reuse.reopening import AFRESH
 from core.table.table import Table
@@ -37,6 +38,7 @@ _READINGS: dict[str | None, tuple[Message, dict[str, Any]]] = {
     "skip_hidden_rows": (phrase("Leave hidden rows out"), {"skip_hidden_rows": True}),
     "transpose": (phrase("Swap rows and columns (transpose)"), {"transpose": True}),
 }
+_NOTHING_YET = error("There are no results to save yet.")
 
 
 class News(QObject):
@@ -71,13 +73,21 @@ class News(QObject):
         table, plan = self._document.table, self._document.plan
         needs = [message for message in self._needs if self._is_needed(message)]
         step = next_step_of(plan, table) if table else None
-        messages = [m for m in needs or filter(None, [step]) if m not in self._dismissed]
+        steps = [*self._on_samples(), step] if step else []
+        messages = [message for message in needs or steps if message not in self._dismissed]
         if messages != self._guidance:
             self._guidance = messages
             notice = self._job_notice(messages) if messages else None
             if notice and any(message.option == "transpose" for message in messages):
                 notice = replace(notice, is_prerequisite=True)
             self._line.put("job", [notice] if notice else [], notice)
+
+    def _on_samples(self) -> list[Message]:
+        """A job that transposes shows its choice of samples, until a sheet bears that out."""
+        table, job = self._document.table, job_of(self._document.plan)
+        if not (table and job and job.compares_columns) or table.source.attached:
+            return []
+        return [notice for notice in table.notices if notice.option == "samples"]
 
     def _job_notice(self, messages: Sequence[Message]) -> Notice:
         notice = self._notice(messages)
@@ -105,11 +115,15 @@ class News(QObject):
         self._needs = [message for message in messages if self._is_needed(message)] or self._needs
         messages = tuple(message for message in messages if not self._is_needed(message))
         self._show_next_step()
+        messages = tuple(message for message in messages if message not in self._guidance)
         findings = [m for m in messages if table and (m in table.notices or m.option == "words")]
         findings = [m for m in findings if m.kind != "urgent"]  # it must be read before any edit
         if self._guidance:  # the next step says more than that this one is done
             findings = [*(m for m in messages if m.kind == "attached"), *findings]
         said = [message for message in messages if message not in findings]
+        job = job_of(self._document.plan)
+        if said == [NOTHING_TICKED] and self._guidance and job and not job.scales_columns:
+            said = [_NOTHING_YET, *self._guidance]  # as ticking is no part of this job
         self._line.show_news(
             self._notice(said) if said else None, [self._notice([message]) for message in findings]
         )
@@ -134,16 +148,25 @@ class News(QObject):
             text, changes = _READINGS[option]
             yield Remedy(tr(text), partial(commands.read_with, replace(source.options, **changes)))
         if option == "samples":
-            yield Remedy(tr("Choose the samples…"), commands.choose_samples)
-            if source.transposed and not source.attached:
-                yield self._entry("attach")
+            yield from self._for_samples(table)
         if option == "survey":
             choose = partial(self.job_requested.emit, JOBS["survey"])
             yield Remedy(tr("Set up for a survey"), choose)
-        if is_on_reading:
+        if is_on_reading and option != "samples":
             if _lacks_plate_map(table):
                 yield Remedy(tr("Attach a plate map…"), commands.attach_sheet)
             yield Remedy(tr(CHANGE_READING), commands.change_reading)
+
+    def _for_samples(self, table: Table) -> list[Remedy]:
+        source, commands = table.source, self._commands
+        choose = Remedy(tr("Choose the samples…"), commands.choose_samples)
+        if source.attached or not source.transposed:  # a sheet's keys are the samples' names
+            return [choose]
+        plain = replace(
+            source.options, transpose=False, samples=(), drop_features=(), turns_all=False
+        )
+        back = Remedy(tr("Swap back"), partial(commands.read_with, plain))
+        return [self._entry("attach"), choose, back]
 
     def _entry(self, name: str) -> Remedy:
         return Remedy(tr(_ENTRIES[name]), partial(self.action_requested.emit, name))

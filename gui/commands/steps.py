@@ -1,6 +1,7 @@
 """What the job, the steps and the scores ask in dialogs, and tell the document."""
 
 from collections.abc import Collection
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -16,7 +17,7 @@ from gui.dialogs.step_scope import StepScopeDialog
 from gui.language.translate import tr
 from gui.state.document import Document
 from gui.state.edit_queue import EditResult
-from gui.state.loading import set_up_job
+from gui.state.loading import must_transpose, ready_for_job, set_up_job
 from gui.state.step_edits import StepEdits
 
 
@@ -29,10 +30,21 @@ class StepCommands(QObject):
         self._window, self._document = window, document
 
     def choose_job(self, job: Job | None) -> None:
-        def change(plan: Plan, table: Table) -> EditResult:
-            return (plan, []) if job is job_of(plan) else set_up_job(plan, job, table)
+        document, step, transposes = self._document, tr("choice of the job"), False
 
-        self._document.edit_queue.add(tr("choice of the job"), change)
+        def change(plan: Plan, table: Table) -> EditResult:
+            nonlocal transposes
+            is_new = job is not job_of(plan)
+            transposes = is_new and must_transpose(plan, job, table)
+            return set_up_job(plan, job, table) if is_new and not transposes else (plan, [])
+
+        def transpose() -> None:
+            if transposes and (table := document.table):
+                document.replace_table(step, partial(ready_for_job, document.plan, job, table))
+
+        document.edit_queue.add(step, change)
+        if job and job.compares_columns:
+            document.edit_queue.when_empty(transpose)
 
     def add_score(self) -> None:
         plan, selected = self._document.plan, self._document.selected

@@ -76,7 +76,7 @@ class ExportDialog(BackgroundDialog):
         self._add_rare_settings()
         self.preview, self._trouble, left_out = ExportPreview(), NoticeBox(), NoticeBox()
         left_out.show_messages([*remarks, *document.preview.before_export(table)])
-        summary = label(summary_of(self._scaling), wrap=True)
+        self._summary = summary = label(wrap=True)
         area = FittedArea(container(stack(summary, self.preview, self._form, STRETCH, spacing=10)))
         layout = stack(area, left_out, self._trouble, self.buttons, spacing=10, margin=16)
         layout.setStretch(0, 1)
@@ -221,6 +221,8 @@ class ExportDialog(BackgroundDialog):
         if (wanted := (options, file_format, two_files)) == self._previewed:
             return
         self._previewed = wanted
+        as_rows = self._table.source.options.transpose and not options.stays_transposed
+        self._summary.setText(summary_of(self._scaling, as_rows=as_rows))
         self.preview.explain(
             is_beside=options.beside or not self._plan.ticked, is_copy=options.into_workbook
         )

@@ -1,10 +1,12 @@
 """What the export dialog would write: in a sentence, and its first rows."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QWidget
 
-from core.base.messages import Joined, excerpt, note, phrase
+from core.base.messages import Joined, Message, excerpt, note, phrase
 from core.pipeline.scaling import Scaling
 from core.writing.first_rows import ROWS_SHOWN, FirstRows
 from gui.kit import theme
@@ -14,6 +16,27 @@ from gui.language.translate import tr
 
 _WIDEST_CELL = "0" * 24  # which holds all 17 digits of a result
 _WIDTH = 600  # the dialog must fit beside a spreadsheet on a laptop
+
+
+class _Words(NamedTuple):
+    scaled: Message
+    turned_back: Message
+    dropped: Message
+    added: Message
+
+
+_AS_COLUMNS = _Words(
+    phrase(("1 column is scaled.", "{count:,} columns are scaled.")),
+    phrase(("1 column is turned back.", "{count:,} columns are turned back.")),
+    phrase(("1 column is dropped.", "{count:,} columns are dropped.")),
+    phrase(("1 new column comes last.", "{count:,} new columns come last.")),
+)
+_AS_ROWS = _Words(
+    phrase(("1 row is scaled.", "{count:,} rows are scaled.")),
+    phrase(("1 row is turned back.", "{count:,} rows are turned back.")),
+    phrase(("1 row is dropped.", "{count:,} rows are dropped.")),
+    phrase(("1 new row comes last.", "{count:,} new rows come last.")),
+)
 
 
 class ExportPreview(QWidget):
@@ -74,13 +97,12 @@ class ExportPreview(QWidget):
         self._size.clear()
 
 
-def summary_of(scaling: Scaling) -> str:
-    """Say which columns the export changes or adds."""
+def summary_of(scaling: Scaling, *, as_rows: bool) -> str:
+    """Say which columns the export changes or adds. Swapped back, they are the file's rows."""
+    words = _AS_ROWS if as_rows else _AS_COLUMNS
     plan, summary = scaling.plan, tr("Every cell stays as it is.")
     if plan.ticked:
-        wording = phrase(("1 column is scaled.", "{count:,} columns are scaled."))
-        if plan.backwards:
-            wording = phrase(("1 column is turned back.", "{count:,} columns are turned back."))
+        wording = words.turned_back if plan.backwards else words.scaled
         dropped = sum(
             int(block.node.dropped.sum())
             for block in scaling.ticked_blocks
@@ -88,12 +110,10 @@ def summary_of(scaling: Scaling) -> str:
         )
         scaled = tr(wording, count=len(plan.ticked) - dropped)
         if dropped := dropped + len(plan.dropped):
-            wording = phrase(("1 column is dropped.", "{count:,} columns are dropped."))
-            scaled += " " + tr(wording, count=dropped)
+            scaled += " " + tr(words.dropped, count=dropped)
         summary = tr("{scaled} Every other cell stays as it is.", scaled=scaled)
     if plan.scores:
-        wording = phrase(("1 new column comes last.", "{count:,} new columns come last."))
-        summary += " " + tr(wording, count=len(plan.scores))
+        summary += " " + tr(words.added, count=len(plan.scores))
     if plan.use:
         summary += "\n" + tr("Using the recipe {name}", name=excerpt(plan.use.path.name))
     return summary

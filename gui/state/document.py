@@ -11,7 +11,7 @@ from PySide6.QtGui import QUndoStack
 
 from core.base.memory import give_back_freed_memory
 from core.base.messages import Message, Refusal, note
-from core.base.progress import Progress
+from core.base.progress import Progress, no_progress
 from core.pipeline.rows import RowSets
 from core.plan.jobs import Job
 from core.plan.plan import Plan
@@ -25,7 +25,7 @@ from gui.language.translate import tr
 from gui.state.edit_queue import EditQueue
 from gui.state.findings import Findings
 from gui.state.history import Edit, State, index_of
-from gui.state.loading import first_state, set_up_job
+from gui.state.loading import first_state, ready_for_job
 from gui.state.opening import Opening
 from gui.state.plot_data import PlotData
 from gui.state.preview_cache import PreviewCache
@@ -172,7 +172,7 @@ class Document(QObject):
             table = read(progress)
             plan = Plan.default_for(table).with_sd(sd)
             if job:
-                return Resumed(table, *set_up_job(plan, job, table))
+                return ready_for_job(plan, job, table, no_progress)
             return resume(table, plan) if resume else Resumed(table, plan, [])
 
         def show(state: State) -> None:

@@ -1,15 +1,19 @@
 """What a worker does between reading a table and showing it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from core.base.messages import Message
+from core.base.messages import Message, Refusal
 from core.base.progress import Progress, stage
 from core.plan.answer_sets import notices_on_words
+from core.plan.facts import ColumnFacts
 from core.plan.jobs import Job, set_up
 from core.plan.plan import Plan
 from core.preview.table import Preview, next_preview
-from core.reading.transposing import offer_to_transpose
-from core.reuse.session import Resumed
+from core.reading.read import read_table
+from core.reading.samples import has_samples_in_columns
+from core.reading.transposing import describing_columns, offer_to_transpose
+from core.reuse.session import Resumed, read_another_way
 from core.table.table import Table
 from gui.state.history import State
 
@@ -19,9 +23,30 @@ _READING_SHARE, _WHILE_SCALING = 0.9, 0.95  # of the progress bar
 def set_up_job(plan: Plan, job: Job | None, table: Table) -> tuple[Plan, list[Message]]:
     """Set a job up, and say what the table needs before that job can be done on it."""
     plan = set_up(plan, job, table)
-    if job and job.compares_columns:
-        return plan, offer_to_transpose(table)
+    if job and job.compares_columns and (offer := offer_to_transpose(table)):
+        describing = describing_columns(table) if has_samples_in_columns(table) else []
+        return plan.changed(set(describing) & set(plan.ticked), ColumnFacts.auto_unticked), offer
     return plan, notices_on_words(table, plan) if job and job.has_scores else []
+
+
+def must_transpose(plan: Plan, job: Job | None, table: Table) -> bool:
+    """Whether the job needs that, and no work on the present rows would be lost by it."""
+    has_work_on_rows = table.corrections or plan.omitted or table.source.attached
+    is_for_samples = job is not None and job.compares_columns
+    return is_for_samples and not has_work_on_rows and has_samples_in_columns(table)
+
+
+def ready_for_job(plan: Plan, job: Job | None, table: Table, progress: Progress) -> Resumed:
+    """Set a job up, on the transposed table if it needs that."""
+    planned, needs = set_up_job(plan, job, table)
+    if not must_transpose(plan, job, table):
+        return Resumed(table, planned, needs)
+    source = table.source
+    try:
+        transposed = read_table(source.origin, replace(source.options, transpose=True), progress)
+        return read_another_way(table, planned, transposed)
+    except Refusal as refusal:
+        return Resumed(table, planned, [replace(refusal.message, option=None), *needs])
 
 
 def first_state(

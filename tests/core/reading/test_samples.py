@@ -8,6 +8,7 @@ from core.pipeline.scaling import fit
 from core.plan.plan import Plan
 from core.reading.alternatives import other_readings
 from core.reading.read import read_table
+from core.reading.samples import has_samples_in_columns
 from core.reading.transposing import offer_to_transpose
 from core.table.origin import Paste
 from core.table.read_options import ReadOptions
@@ -224,3 +225,21 @@ def test_change_offers_the_other_way_round_where_it_is_likely(write):
 
     assert ways(PEAKS) == ways(PEAKS, transpose=True) == {True, False}
     assert ways("patient,age,weight\np1,50,70.5\np2,61,80.5\n") == {False}
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(("features", "samples"), [(60, 8), (200, 90), (8, 60), (2000, 6)])
+@pytest.mark.parametrize("corner", ["", "ID", "compound"])
+def test_only_samples_in_columns_are_sure_to_be(read, seed, features, samples, corner):
+    random = np.random.default_rng(seed)
+    logs = random.normal(9, 1.5, (features, 1)) + random.normal(0, 0.3, (1, samples))
+    peaks = pd.DataFrame(np.exp(logs + random.normal(0, 0.4, logs.shape)).round(1))
+    peaks = peaks.rename(index="F{}".format, columns="S{}".format)
+    assert not has_samples_in_columns(read(peaks.T.to_csv(index_label=corner)))
+    is_sure = has_samples_in_columns(read(peaks.to_csv(index_label=corner)))
+    assert is_sure == (features > 8 or corner == "compound")
+
+
+def test_columns_of_one_size_are_not_taken_for_samples_by_chance(read):
+    noise = pd.DataFrame(np.random.default_rng(0).lognormal(5, 1, (100, 6)), columns=list("abcdef"))
+    assert not has_samples_in_columns(read(noise.to_csv(index_label="ID")))

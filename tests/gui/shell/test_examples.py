@@ -11,6 +11,7 @@ from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
 from core.base.messages import Refusal
 from core.plan.jobs import JOBS
+from core.table.corrections import corrected
 from gui.kit.notice_parts import TwoLineLabel
 from gui.state.example_files import write_example
 from resources.examples import JOB_EXAMPLES
@@ -37,6 +38,14 @@ def export(user):
     user.in_next_dialog(user.clicking("Export"))
     user.click("Export data")
     return scaled(user.document.table.source.origin)
+
+
+def as_metaboanalyst(peaks):
+    areas = peaks.T.replace(0, np.nan)
+    areas = areas.fillna(areas.min() / 5)
+    shares = 1000 * areas.div(areas.sum(axis=1), axis=0)
+    logs = np.log10((shares + np.hypot(shares, shares.min(axis=None) / 10)) / 2)
+    return ((logs - logs.mean()) / np.sqrt(logs.std())).T
 
 
 def test_the_examples_cover_the_jobs():
@@ -118,7 +127,6 @@ def test_raw_indicators_become_a_ranking(newcomer):
 
 def test_a_peak_table_and_its_sheet_give_a_pca_by_class(newcomer):
     path = start(newcomer, "Omics")
-    newcomer.click("Swap rows and columns (transpose)")
     newcomer.in_next_dialog(from_file(newcomer, "samples.csv"))  # in the folder that it opens on
     newcomer.click("Attach a sheet…")
     assert newcomer.find("Colour by", QComboBox).currentText() == "class"
@@ -126,24 +134,45 @@ def test_a_peak_table_and_its_sheet_give_a_pca_by_class(newcomer):
     newcomer.add_step("Drop poor columns")
 
     peaks, result = pd.read_csv(path, index_col=[0, 1, 2]), export(newcomer)
-    areas = peaks.T.replace(0, np.nan)
-    areas = areas.loc[:, areas.isna().mean() < 0.5]
-    areas = areas.fillna(areas.min() / 5)
-    shares = 1000 * areas.div(areas.sum(axis=1), axis=0)
-    logs = np.log10((shares + np.hypot(shares, shares.min(axis=None) / 10)) / 2)
-    expected = ((logs - logs.mean()) / np.sqrt(logs.std())).T
+    expected = as_metaboanalyst(peaks[peaks.replace(0, np.nan).isna().mean(axis=1) < 0.5])
     assert len(expected) < len(peaks)
     pd.testing.assert_frame_equal(result.set_index(peaks.index.names), expected)
 
 
-def test_the_offer_to_transpose_stays_before_the_warnings_that_it_would_end(newcomer, write):
+def test_the_peaks_are_right_without_a_further_click(newcomer):
+    peaks = pd.read_csv(start(newcomer, "Omics"), index_col=[0, 1, 2])
+    assert "The 20 samples are “S01” to “S20”" in told(newcomer)
+    result = export(newcomer).set_index(peaks.index.names)
+    pd.testing.assert_frame_equal(result, as_metaboanalyst(peaks))
+
+
+def test_a_survey_that_is_exported_too_soon_says_what_comes_first(newcomer):
+    start(newcomer, "A survey")
+    newcomer.click("Export data")
+    assert told(newcomer).startswith("There are no results to save yet")
+    assert newcomer.find("Give them numbers…")
+
+
+def test_the_export_of_plates_says_if_no_control_is_marked(newcomer):
+    said = []
+    start(newcomer, "Lab plates")
+    for _ in range(2):
+        newcomer.in_next_dialog(lambda dialog: (said.append(newcomer.reads()), dialog.reject()))
+        newcomer.click("Export data")
+        drag(newcomer, (-1, 1))
+    assert ["not percent of control" in text for text in said] == [True, False]
+
+
+def test_a_corrected_peak_table_gets_the_offer_to_transpose(newcomer, write):
     rows = "".join(
         f"\n{n},{100.5 + n},{'' if n % 5 else n + 0.5},{n * n + 9},{n * n + 7},{n * n + n + 2}"
         for n in range(1, 30)
     )
     newcomer.open(write("ID,m/z,neutral mass,WT_1,WT_2,KO_1" + rows))
+    newcomer.document.change_table("", lambda table, plan: (corrected(table, 0, 3, "11"), plan))
+    newcomer.wait()  # transposing would lose that, so it is only offered
     newcomer.pick("For", "Omics")
-    assert "most cells are blank" in newcomer.window.banner.text()
+    assert newcomer.document.plan.ticked == (3, 4, 5)
     assert "a column for each sample" in told(newcomer)
 
 

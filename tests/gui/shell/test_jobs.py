@@ -59,7 +59,6 @@ def test_controls_and_blanks_that_a_column_names_give_percent_of_control(newcome
 
 def test_in_omics_the_advice_is_one_method_for_all(newcomer):
     newcomer.click("Example: Omics")
-    newcomer.click("Swap rows and columns (transpose)")
     newcomer.click("Robust (median and IQR)")
     newcomer.menu("which")
     newcomer.qtbot.waitUntil(lambda: newcomer.reads().count("Glog → Pareto") == 60)
