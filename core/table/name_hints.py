@@ -29,6 +29,7 @@ _ID = re.compile(
     | ^visit\ ?(no|num)$"""
 )
 _CODE = re.compile(r"\b(code|cod|c[oó]digo|codice|код|کد)\b|^mã |[a-z]{3}code$|\w key$")
+_TO_DATE = re.compile(r"\bto date\b")  # sales to date
 _GLUED_ID = re.compile(r"[a-z]id$")
 _WORD_IN_ID = re.compile(
     r"""(?x) ( ac|lip|hum|flu|liqu|sol|pa|sa|la|ma|val|gr|rap|hybr|o|turb|morb|rig|viv|tim|squ
@@ -36,6 +37,14 @@ _WORD_IN_ID = re.compile(
     | chlor|fluor|brom|[ij]od|sulf|ox|cyan|nitr|carb|hydr|pept|glycer|sacchar|iz )id$
     | \b(max|min|high|low|best|last|open|win(ning)?|num|n|foreign|fin|financial|food|semi|over)?
       (a|b|k|m|l|r|d|ar|av|am|sk)id$"""
+)
+_DATE = re.compile(
+    r"""(?x) \b( date|datum|fecha|dob|birth(day|date)|ngày|дата|تاریخ )\b | [a-zäöü]{3}datum$
+    | ^( day|dt|when|start|end|due|deadline|expiry|expires|born|died )$
+    | ^(last\ |first\ )?( opened|closed|created|updated|modified|started|ended|joined|hired
+      | registered|enrolled|admitted|discharged|collected|sampled|ordered|shipped|delivered
+      | submitted|completed|resolved|issued|posted|published )$
+    | ed\ (at|on)$ | \ dt$"""
 )
 
 
@@ -52,6 +61,10 @@ def suggests_amounts(name: str) -> bool:
 
 def suggests_classes(name: str) -> bool:
     return bool(_CLASS.search(words := words_of(name)) and not _AMOUNT.search(words))
+
+
+def suggests_dates(name: str) -> bool:
+    return bool(_DATE.search(words := words_of(name)) and not _TO_DATE.search(words))
 
 
 def ends_in_id(name: str) -> bool:

@@ -26,7 +26,7 @@ from core.table.column import ALL_ANSWERS, DURATIONS, Column
 from core.table.columns import ColumnBlock, Columns
 from core.table.dates import looks_like_dates
 from core.table.kinds import Kind
-from core.table.name_hints import suggests_amounts, suggests_classes, suggests_codes
+from core.table.name_hints import suggests_amounts, suggests_classes, suggests_codes, suggests_dates
 from core.table.names import folded_cells
 
 _NAMED_AS_NUMBERING = re.compile(
@@ -51,7 +51,6 @@ _FEWEST_NAMES, _NEARLY_ALL = 8, 0.95  # fewer may be a scale's answers, and peop
 _MOST_CLASSES = 20  # higher numbers must repeat, to pass for classes
 _VALUES_TO_TELL_CLASSES = 30  # fewer may well have only three different ones by chance
 _FIRST_DATE, _LAST_DATE = 1800_00_00, 2201_00_00  # written as 20010601
-_NAMED_AS_DATE = re.compile(r"(?i)(?:^|[\W_])(?:date|datum)(?:$|[\W_])|^day$")
 
 # The formats of SPSS, SAS and Stata that show a number as a month, a weekday or the like.
 _PERIOD_FORMAT = re.compile(
@@ -198,10 +197,11 @@ def _plain_amounts(block: ColumnBlock, lines: Indices) -> Indices:
 
 
 def _hints_at_a_role(name: str) -> bool:
-    patterns = _NAMED_AS_NUMBERING, _NAMED_AS_RANK, _NAMED_AS_DATE
+    patterns = _NAMED_AS_NUMBERING, _NAMED_AS_RANK
     if any(pattern.search(name) for pattern in patterns) or _NAMED_AS_WELL.fullmatch(name):
         return True
-    return suggests_a_date_part(name) or suggests_codes(name) or suggests_classes(name)
+    hints = suggests_a_date_part, suggests_dates, suggests_codes, suggests_classes
+    return any(hint(name) for hint in hints)
 
 
 def _has_metadata(column: Column) -> bool:
@@ -304,7 +304,7 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
         return Role.NAMED_CLASS
     if most < FIRST_DAY_COUNT or not to_mask(pc.utf8_is_decimal(digits))[present].all():
         return Role.MEASUREMENT
-    are_days = _NAMED_AS_DATE.search(name) and FIRST_DAY_COUNT < least <= most < LAST_DAY_COUNT
+    are_days = FIRST_DAY_COUNT < least <= most < LAST_DAY_COUNT and suggests_dates(name)
     if are_days or (_FIRST_DATE < least <= most < _LAST_DATE and _are_dates(values)):
         return Role.DATE
     lengths = pc.utf8_length(digits.filter(present)).to_numpy()

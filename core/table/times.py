@@ -21,6 +21,7 @@ from core.table.calendar import (
 )
 from core.table.column import DURATIONS, Column
 from core.table.dates import DateOrder, Days, holds_dates, readings_of, seconds_in_the_day
+from core.table.name_hints import suggests_dates
 
 DAY = 86_400.0  # in seconds
 _SECONDS: dict[Unit, float] = {  # with every month as long as the longest
@@ -118,7 +119,8 @@ def _numeric_dates(column: Column, name: str) -> Floats | None:
     values, least, most = column.values, column.sorted_values[0], column.sorted_values[-1]
     if per_second := ticks_in_a_second(values):
         return values / per_second
-    if FIRST_DAY_COUNT < least <= most < LAST_DAY_COUNT and "date" in name.lower():
+    is_named = "date" in name.lower() or suggests_dates(name)
+    if is_named and FIRST_DAY_COUNT < least <= most < LAST_DAY_COUNT:
         return (values - _DAYS_TO_1970) * DAY
     for size in (10_000, 100):
         if _YEARS[0] * size < least <= most < _YEARS[1] * size:

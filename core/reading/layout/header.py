@@ -14,6 +14,7 @@ from core.reading.layout import names
 from core.reading.layout.profile import RowProfile
 from core.reading.layout.tables import split_into_sections
 
+_DASHES = frozenset(["-", "--", "–", "—", "−"])
 _A_ROW = 0.01  # settles a tie for the reading that leaves fewer rows over
 _DATED = re.compile(
     r"""(?x) \s* ( (\d\d?[-/.\ ])? (\w{1,9}[-/.\ ])? (1[6-9]|20)\d\d (?!\d|[.,]\d+$)  # 1955 Q1
@@ -186,7 +187,7 @@ def _continues_header(profile: RowProfile, row: int) -> bool:
     if words and lower[0] and not (current[0] or upper[0]):
         return True
     if not words:
-        return _describes_answers(profile, row)
+        return _describes_answers(profile, row) or _says_no_units(profile, row)
     are_types = all(map(names.TYPE.fullmatch, cells if words[0][0].isdigit() else words))
     return are_types or _holds_units(profile, row) or names.count_names(words) > 1
 
@@ -200,6 +201,16 @@ def _holds_units(profile: RowProfile, row: int) -> bool:
     return 2 * sum(not word[0].isdigit() and names.is_unit_or_type(word) for word in words) > len(
         words
     )
+
+
+def _says_no_units(profile: RowProfile, row: int) -> bool:
+    """Whether it is like `,-,-`: it lacks the label that data has, and no other row has a dash."""
+    cells, below = profile.words[row, profile.filled[row]], profile[row + 1 :]
+    lacks_label = not (profile.filled[row, 0] and profile.numeric[0])
+    if not (lacks_label and below.filled[:, 0].all() and {*map(str.strip, cells)} <= _DASHES):
+        return False
+    marks = below.words[below.filled & ~below.text & ~below.number]
+    return _DASHES.isdisjoint(map(str.strip, marks))
 
 
 def _describes_answers(profile: RowProfile, row: int) -> bool:

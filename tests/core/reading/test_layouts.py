@@ -183,6 +183,21 @@ def test_a_header_with_units_is_left_out_where_it_is_repeated(read, again):
     assert table.columns[1].values.tolist() == [100, 230, 150] * 2
 
 
+@pytest.mark.parametrize(
+    ("first", "last", "is_units"),
+    [
+        (",-,-", "Ash,150,6.5", True),
+        ("-,–,", "Ash,150,6.5", True),
+        (",-,-", "Ash,-,6.5", False),
+        (",-,-", ",150,6.5", False),
+        ("Fir,-,-", "Ash,150,6.5", False),
+    ],
+)
+def test_dashes_under_the_header_are_units_unless_they_could_be_data(read, first, last, is_units):
+    table = read(f"k,a,b\n{first}\nElm,100,7.5\nOak,230,8.5\n{last}\n")
+    assert (table.height, "holds units" in said(table)) == (4 - is_units, is_units)
+
+
 def test_ratings_that_add_up_do_not_make_a_name_a_total(read):
     table = read("k,a,b\nTaste,1,2\nService,2,1\nSpeed,2,1\nTotal cost,5,4\n")
     assert table.height == 4
