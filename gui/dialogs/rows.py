@@ -28,7 +28,7 @@ from gui.dialogs.rule_list import RuleList
 from gui.dialogs.rule_values import Choices
 from gui.dialogs.split_editor import SplitEditor
 from gui.kit.notices import NoticeBox
-from gui.kit.tables import on_one_line
+from gui.kit.tables import each_on_one_line
 from gui.kit.widgets import (
     STRETCH,
     label,
@@ -69,7 +69,7 @@ class RowsDialog(WorkingDialog):
         super().__init__(parent, tr("Rows"), tr("OK"), runner)
         self._table, self._plan = table, plan
         self._choices: dict[int, Choices] = {}
-        names = [on_one_line(name) for name in plan.names[: plan.width]]
+        names = each_on_one_line(plan.names[: plan.width])
         self._groups = GroupsEditor(tr(_GROUPS[0]), [phrase("no groups")], names)
         narrow = phrase("And only where…")
         self._reference = RuleList(

@@ -1,8 +1,9 @@
 """Choosing rows by a column's values, or by a range of its numbers or dates."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListView, QWidget
 
 from core.base.messages import Message, NumberText, Refusal, excerpt, note
@@ -12,7 +13,7 @@ from core.plan.rules import Between, Rule, Values, Wells
 from core.table.dates import read_day
 from gui.dialogs.rule_values import Choices, ValueModel
 from gui.kit.flow import FlowLayout
-from gui.kit.tables import TickAnywhere
+from gui.kit.tables import Index, TickAnywhere
 from gui.kit.widgets import button, combo_box, ignore_wheel, label, named, row, stack
 from gui.kit.wrapping import CheckBox
 from gui.language.translate import editable, tr, without_thousands
@@ -20,6 +21,20 @@ from gui.language.translate import editable, tr, without_thousands
 _LINES_SHOWN = 5
 _MOST_TICKED_AT_ONCE = 5000  # the recipe lists each of them
 _EXAMPLE_DATE = "2026-01-31"
+
+
+class _RuleTexts(QStringListModel):
+    """Words a column's entry when it is asked for, as there may be 60,000."""
+
+    def __init__(self, parent: QWidget, leading: Sequence[Message], columns: Sequence[str]) -> None:
+        super().__init__([*map(tr, leading), *[""] * len(columns)], parent)
+        self._first, self._columns = len(leading), columns
+        self._lead, self._tail = tr("the rows where {column} is…", column="\0").split("\0")
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        text, position = super().data(index, role), index.row() - self._first
+        is_column = text == "" and 0 <= position < len(self._columns)
+        return self._lead + self._columns[position] + self._tail if is_column else text
 
 
 class RuleEditor(QWidget):
@@ -33,8 +48,7 @@ class RuleEditor(QWidget):
         self._choices: Choices | None = None
         self._wells: Wells | None = None  # which only the Plates view can change
         self.choice = combo_box(name)
-        lead, tail = tr("the rows where {column} is…", column="\0").split("\0")  # once for all
-        self.choice.show_texts([*map(tr, leading), *(lead + own + tail for own in columns)])
+        self.choice.show_model(_RuleTexts(self.choice, leading, columns))
         ignore_wheel(self.choice)
         self._model = ValueModel(self)
         self._search = named(QLineEdit(placeholderText=tr("Search")), tr("Search the values"))

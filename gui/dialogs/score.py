@@ -30,7 +30,7 @@ from gui.dialogs.groups_editor import GroupsEditor
 from gui.kit.column_ticks import ColumnTicks
 from gui.kit.flow import FlowLayout
 from gui.kit.notices import NoticeBox
-from gui.kit.tables import on_one_line
+from gui.kit.tables import each_on_one_line
 from gui.kit.widgets import container, label, named, one_line, row, stack
 from gui.kit.wrapping import CheckBox
 from gui.language.translate import tr
@@ -124,7 +124,7 @@ class ScoreDialog(Dialog):
     def _settings_of_rank(self) -> QWidget:
         plan, rank = self._plan, rank_of(self._plan, self._position)
         score = None if rank is None else plan[rank].score
-        names = [on_one_line(name) for name in plan.names[: plan.width]]
+        names = each_on_one_line(plan.names[: plan.width])
         self._within = GroupsEditor(tr("Rank within each"), [phrase("no groups")], names)
         self._within.show_groups(score.groups if score else ())
         self._rounds = CheckBox(tr("First round it to"))

@@ -21,7 +21,7 @@ from gui.dialogs.rule_list import RuleList
 from gui.dialogs.rule_values import Choices
 from gui.kit.column_ticks import ColumnTicks
 from gui.kit.notices import NoticeBox
-from gui.kit.tables import on_one_line
+from gui.kit.tables import each_on_one_line
 from gui.kit.widgets import STRETCH, combo_box, form, label, scroll_area, stack
 from gui.language.translate import tr
 from gui.state.document import Document
@@ -47,7 +47,7 @@ class StepScopeDialog(WorkingDialog):
         self._planned, self._selected = planned, steps.selected
         self._was_limited = document.is_limited_to_selection
         self._choices: dict[int, Choices] = {}
-        step, names = planned.step, [on_one_line(name) for name in plan.names[: plan.width]]
+        step, names = planned.step, each_on_one_line(plan.names[: plan.width])
 
         selected = note(("this column", "the {count:,} selected"), count=len(self._selected))
         ways = selected, phrase("all ticked"), phrase("the columns that I choose")

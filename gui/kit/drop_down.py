@@ -36,9 +36,12 @@ class DropDown(QComboBox):
 
     def show_texts(self, texts: Iterable[str]) -> None:
         """List any number of entries. As it comes, Qt makes an object of each, and measures it."""
+        self.show_model(QStringListModel(list(texts), self))
+
+    def show_model(self, model: QStringListModel) -> None:
         self._list.setUniformItemSizes(True)
         self._list.setLayoutMode(QListView.LayoutMode.Batched)  # or each new parent lays it all out
-        self.setModel(QStringListModel(list(texts), self))  # which deletes the old one
+        self.setModel(model)  # which deletes the old one
 
     def showPopup(self) -> None:
         texts = map(self.itemText, range(min(self.count(), _MEASURED_ENTRIES)))

@@ -67,6 +67,12 @@ def on_one_line(text: str) -> str:
     return " ".join(text[:_SHOWN_CHARACTERS].splitlines())
 
 
+def each_on_one_line(texts: Sequence[str]) -> list[str]:
+    """One look at them all spares nearly every wide table a call for each name."""
+    is_plain = "".join(texts).isprintable() and max(map(len, texts), default=0) <= _SHOWN_CHARACTERS
+    return list(texts if is_plain else map(on_one_line, texts))
+
+
 def name_within(room: int, metrics: QFontMetrics, names: Sequence[str], index: int) -> str:
     """Shorten one of the names so that where it differs from its neighbours stays in view."""
     name, right = on_one_line(names[index]), Qt.TextElideMode.ElideRight
