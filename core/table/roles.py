@@ -302,10 +302,11 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
         most <= _MOST_CLASSES or 2 * len(np.unique(values)) <= len(values)
     ):
         return Role.NAMED_CLASS
+    if FIRST_DAY_COUNT < least <= most < LAST_DAY_COUNT and suggests_dates(name):
+        return Role.DATE
     if most < FIRST_DAY_COUNT or not to_mask(pc.utf8_is_decimal(digits))[present].all():
         return Role.MEASUREMENT
-    are_days = FIRST_DAY_COUNT < least <= most < LAST_DAY_COUNT and suggests_dates(name)
-    if are_days or (_FIRST_DATE < least <= most < _LAST_DATE and _are_dates(values)):
+    if _FIRST_DATE < least <= most < _LAST_DATE and _are_dates(values):
         return Role.DATE
     lengths = pc.utf8_length(digits.filter(present)).to_numpy()
     # Large amounts vary in length or are round. Past 15 digits nothing is measured exactly.

@@ -206,8 +206,9 @@ def _holds_units(profile: RowProfile, row: int) -> bool:
 def _says_no_units(profile: RowProfile, row: int) -> bool:
     """Whether it is like `,-,-`: it lacks the label that data has, and no other row has a dash."""
     cells, below = profile.words[row, profile.filled[row]], profile[row + 1 :]
-    lacks_label = not (profile.filled[row, 0] and profile.numeric[0])
-    if not (lacks_label and below.filled[:, 0].all() and {*map(str.strip, cells)} <= _DASHES):
+    labels = ~profile.numeric
+    labels[0] |= not profile.filled[row, 0]  # which may number the rows
+    if not ({*map(str.strip, cells)} <= _DASHES and below.filled[:, labels].all(axis=0).any()):
         return False
     marks = below.words[below.filled & ~below.text & ~below.number]
     return _DASHES.isdisjoint(map(str.strip, marks))

@@ -198,6 +198,11 @@ def test_dashes_under_the_header_are_units_unless_they_could_be_data(read, first
     assert (table.height, "holds units" in said(table)) == (4 - is_units, is_units)
 
 
+@pytest.mark.parametrize("rows", ["-,-,\n1.5,7,Elm\n2.5,9,Oak", ",-,-\n1,7.5,3\n2,9.5,4"])
+def test_dashes_are_units_wherever_the_labels_are(read, rows):
+    assert read(f"a,b,c\n{rows}\n").height == 2
+
+
 def test_ratings_that_add_up_do_not_make_a_name_a_total(read):
     table = read("k,a,b\nTaste,1,2\nService,2,1\nSpeed,2,1\nTotal cost,5,4\n")
     assert table.height == 4

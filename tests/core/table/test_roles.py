@@ -26,7 +26,7 @@ from core.table.roles import Role
         ("Order date", "46053 46066 46082", Role.DATE),
         ("opened", "45123 45011 45382", Role.DATE),
         ("orderDate", "45123 45011 45382", Role.DATE),
-        ("resolved_at", "45123 45011 45382", Role.DATE),
+        ("resolved_at", "45123.0 45011.0 45382.0", Role.DATE),
         ("opened", "4512 45011 45382", Role.MEASUREMENT),
         ("earned", "45123 45011 45382", Role.MEASUREMENT),
         ("sales to date", "45123 45011 45382", Role.MEASUREMENT),
