@@ -78,8 +78,6 @@ class News(QObject):
         if messages != self._guidance:
             self._guidance = messages
             notice = self._job_notice(messages) if messages else None
-            if notice and any(message.option == "transpose" for message in messages):
-                notice = replace(notice, is_prerequisite=True)
             self._line.put("job", [notice] if notice else [], notice)
 
     def _on_samples(self) -> list[Message]:
@@ -133,7 +131,8 @@ class News(QObject):
 
     def _notice(self, messages: Sequence[Message]) -> Notice:
         remedies = {remedy.text: remedy for m in messages for remedy in self._remedies(m)}
-        return Notice.of(messages, list(remedies.values()))
+        transposes = any(message.option == "transpose" for message in messages)
+        return replace(Notice.of(messages, list(remedies.values())), is_prerequisite=transposes)
 
     def _remedies(self, message: Message) -> Iterator[Remedy]:
         table, option, commands = self._document.table, message.option, self._commands

@@ -7,12 +7,15 @@ import pandas as pd
 import pytest
 from PySide6.QtWidgets import QComboBox
 from sklearn.compose import make_column_transformer
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import OneHotEncoder, QuantileTransformer, StandardScaler
 
+from core.plan.edits import with_scalers
+from core.plan.step import Step
 from gui.dialogs.checkup import CheckupDialog
 from gui.state.sessions import Sessions
 from tests.gui.commands.test_next_week import export, offered, visible_buttons
 
+QUANTILE = Step.read("quantile")
 CHOOSE = "Choose the training file…"
 
 
@@ -75,6 +78,19 @@ def test_the_test_file_gets_the_training_files_numbers(learner, launch, test_fil
     assert visible_buttons(user) == {"Use the recipe", "Use and export"}
     user.click("Use and export")
     assert_is_scaled_like(TRAIN, tmp_path / "test_scaled.csv")
+
+
+def test_quantiles_come_from_the_first_file_under_any_job(newcomer, write, tmp_path):
+    first, second = TRAIN[["sales"]], shops(9, 5)[["sales"]]
+    newcomer.open(write(first.to_csv(index=False), "a.csv"))
+    newcomer.document.change_plan("", with_scalers(newcomer.document.plan, {0: (QUANTILE,)}))
+    newcomer.wait()
+    export(newcomer)
+    assert '"has_numbers": false' in (tmp_path / "a_scaled_recipe.json").read_text()
+    newcomer.open(write(second.to_csv(index=False), "b.csv"))
+    newcomer.click("Use and export")
+    expected = QuantileTransformer(n_quantiles=len(first)).fit(first).transform(second)
+    np.testing.assert_allclose(pd.read_csv(tmp_path / "b_scaled.csv"), expected, atol=1e-9)
 
 
 def test_no_label_is_saved_unasked(learner, launch, test_file, tmp_path):

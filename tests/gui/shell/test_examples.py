@@ -146,6 +146,13 @@ def test_the_peaks_are_right_without_a_further_click(newcomer):
     pd.testing.assert_frame_equal(result, as_metaboanalyst(peaks))
 
 
+def test_the_offer_to_transpose_comes_before_the_warnings_that_it_would_end(newcomer, tmp_path):
+    (omics,) = (example for example in JOB_EXAMPLES if example.job == "omics")
+    newcomer.open(write_example(omics, [tmp_path]))
+    assert "values are 0" in newcomer.window.banner.text()
+    assert "a column for each sample" in told(newcomer)
+
+
 def test_a_survey_that_is_exported_too_soon_says_what_comes_first(newcomer):
     start(newcomer, "A survey")
     newcomer.click("Export data")
