@@ -101,9 +101,9 @@ class Tourist:
         quiet = 0
         while quiet < QUIET_TURNS:
             if self.document.is_idle:
+                QApplication.processEvents()  # in which a long list may get further rows
                 for _ in range(LAYOUT_LEVELS):
                     QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-                QApplication.processEvents()
                 quiet += 1
             else:
                 self.user.qtbot.waitUntil(lambda: self.document.is_idle, timeout=120_000)
