@@ -102,6 +102,8 @@ def _score(cut: _Cut, lines: list[str], rows: Mask, is_clipped: Mask) -> float:
     score += _NEAR_TIE * 2 * (is_even & is_cut).mean()  # a plate map has few lines of numbers
     is_wordier = cut.words[first] > np.median(cut.words[in_table])
     header = first if is_wordier or (rows.all() and not cut.numbers.any()) else first - 1
+    while header > 0 and is_even[header] and not (cut.words[header] or cut.numbers[header]):
+        header -= 1  # the first rows may be all blanks, as NA,NA is
     if header >= 0 and is_even[header] and cut.words[header]:
         is_prose = cut.delimiter == "," and ", " in lines[header] and ", " not in lines[-1]
         # Names count even if they head few of the lines, as over the first of two tables.

@@ -203,6 +203,11 @@ def test_dashes_are_units_wherever_the_labels_are(read, rows):
     assert read(f"a,b,c\n{rows}\n").height == 2
 
 
+@pytest.mark.parametrize("first", ["-,-", "NA,NA", ",", "NA,NA\nNA,NA"])
+def test_a_first_row_of_blanks_does_not_make_two_columns_one_of_decimals(read, first):
+    assert list(read(f"a,b\n{first}\n1,2\n3,4\n5,7\n").names) == ["a", "b"]
+
+
 def test_ratings_that_add_up_do_not_make_a_name_a_total(read):
     table = read("k,a,b\nTaste,1,2\nService,2,1\nSpeed,2,1\nTotal cost,5,4\n")
     assert table.height == 4
