@@ -51,6 +51,7 @@ _FEWEST_NAMES, _NEARLY_ALL = 8, 0.95  # fewer may be a scale's answers, and peop
 _MOST_CLASSES = 20  # higher numbers must repeat, to pass for classes
 _VALUES_TO_TELL_CLASSES = 30  # fewer may well have only three different ones by chance
 _FIRST_DATE, _LAST_DATE = 1800_00_00, 2201_00_00  # written as 20010601
+_DAY_COUNT = r"^\d+([.,]0)?$"  # an amount may have cents, a currency or a thousands mark
 
 # The formats of SPSS, SAS and Stata that show a number as a month, a weekday or the like.
 _PERIOD_FORMAT = re.compile(
@@ -302,7 +303,8 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
         most <= _MOST_CLASSES or 2 * len(np.unique(values)) <= len(values)
     ):
         return Role.NAMED_CLASS
-    if FIRST_DAY_COUNT < least <= most < LAST_DAY_COUNT and suggests_dates(name):
+    are_days = FIRST_DAY_COUNT < least <= most < LAST_DAY_COUNT and suggests_dates(name)
+    if are_days and to_mask(pc.match_substring_regex(digits, _DAY_COUNT))[present].all():
         return Role.DATE
     if most < FIRST_DAY_COUNT or not to_mask(pc.utf8_is_decimal(digits))[present].all():
         return Role.MEASUREMENT
