@@ -70,7 +70,9 @@ def rows_in_pieces(
         rows = _rows(piece, separator)
         if rows.quotes % 2:  # no row ended within the limit
             raise RowTooLong
-        return _cells(_without_empty_ends(rows, usual, widest), usual)
+        rows = _without_empty_ends(rows, usual, widest)
+        limits.check_shape(name, len(rows.lengths), usual)  # an empty line becomes a whole row
+        return _cells(rows, usual)
 
     height, piece_bytes = 0, max(_PIECE_BYTES, usual * _BYTES_FOR_A_COLUMN)
     try:

@@ -36,6 +36,11 @@ def test_a_row_with_hundreds_of_empty_cells_does_not_widen_the_grid():
     assert cut("a,b\n" + "1,2\n" * 9 + "3,4" + "," * 500).shape == (11, 2)
 
 
+def test_empty_lines_under_a_wide_table_are_refused_before_they_fill_the_memory():
+    with pytest.raises(Refusal, match="spans more than"):
+        cut(("1.5," * 20_000 + "1\n") * 5 + "\n" * 3_000_000)
+
+
 def test_a_row_far_longer_than_the_others_is_refused_by_its_number():
     with pytest.raises(Refusal) as refusal:
         cut("a,b\n" + "1,2\n" * 50_000 + "3," * 999 + "4\n")
