@@ -152,7 +152,7 @@ def label_indices(recipe: Recipe, column: ColumnRecipe) -> dict[str, int]:
     labels, details = column.labels or (), column.label_details
     merges = merged_labels([saved.step for saved in recipe.steps_of(column.position)])
     missing = CellRules.of(column).no_label_pattern
-    others = (label for label, _ in merges if not re.fullmatch(missing, label.lower()))
+    others = (text for pair in merges for text in pair if not re.fullmatch(missing, text.lower()))
     spellings = [*filter(None, labels), *others]
     texts = pa.array(spellings, pa.string())
     firsts = indices_among(texts, spellings, details)

@@ -13,6 +13,7 @@ from core.base.messages import Message, Refusal, error, excerpt, listed, phrase
 from core.plan.rules import Reference, Rule, positions_of, rules_of, withheld
 from core.steps import METHODS, Family, Learned, Method, OtherColumn, Settings
 from core.steps.linear import KIND_OF_SD
+from core.steps.parameters import SAME_LABELS, sides_of
 
 MAX_STEPS = 16  # for one column
 KindOfSd = Literal["population", "sample"]
@@ -177,7 +178,7 @@ def admit_labels(chain: Sequence[Step]) -> bool:
 
 def merged_labels(chain: Sequence[Step]) -> tuple[tuple[str, str], ...]:
     """Pair each label that counts as another with that one."""
-    return tuple(pair for s in chain for pair in s.method.merged_labels(s.settings).items())
+    return tuple(sides_of(pair) for s in chain for pair in s.settings.get(SAME_LABELS.key, ()))
 
 
 def is_filter(step: Step) -> bool:

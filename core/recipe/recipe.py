@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
+import pyarrow as pa
 
 from core.base.cache import lazy
 from core.base.messages import Message, Refusal, error, excerpt, phrase, truncated_list, warning
 from core.plan.rules import RowPlan, is_first, withheld
 from core.plan.score import Score
-from core.plan.step import Step
+from core.plan.step import Step, merged_labels
 from core.recipe.fitted_step import FittedStep
 from core.recipe.seen import Seen
 from core.recipe.source import SourceColumn, SourceShape
+from core.steps.parameters import SAME_LABELS
 from core.table.kinds import Kind
+from core.table.labels import NO_DETAILS, indices_among, merged
 
 NO_COLUMN_LEFT = error("The steps drop every column. Loosen their limits.")
 GroupLabels = Sequence[tuple[str, ...]]  # for each group, its label in each grouping column
@@ -208,10 +212,22 @@ class Recipe:
         return [warning(wording, columns=names)] if named else []
 
     def without_names(self) -> "Recipe":
-        """Keep only the column of each rule that picks rows by an ID or a name."""
-        steps = (saved.with_step(saved.step.withholding(self.identifiers)) for saved in self.steps)
+        """Keep only the column of each rule that picks rows by an ID or a name, and merge none."""
+        steps = (saved.with_step(self._step_without_names(saved)) for saved in self.steps)
         rows = self.rows.with_each(lambda rule: withheld(rule, self.identifiers))
         return replace(self, rows=rows, steps=tuple(steps))
+
+    def _step_without_names(self, saved: RecipeStep) -> Step:
+        step = saved.step.withholding(self.identifiers)
+        pairs = merged_labels([step]) if self.has_numbers else ()
+        if not pairs or self.identifiers.isdisjoint(saved.columns):
+            return step
+        others = (c for c in self.columns if c.position in saved.fit_indices and not c.identifies)
+        public = [label for column in others for label in column.labels or ()]
+        targets = merged(pa.array([label for label, _ in pairs]), pairs, NO_DETAILS)
+        is_public = indices_among(targets, public, NO_DETAILS) < len(public)
+        kept = compress(step.settings[SAME_LABELS.key], is_public)
+        return step.with_setting(SAME_LABELS.key, tuple(kept))
 
     def anonymised(self) -> "Recipe":
         """Give what may be saved unasked: all of it, or else no more than gives nobody away."""

@@ -232,10 +232,6 @@ class Method(ABC):
         """Give the words that are exported for the results 1, 2, 3 and so on, if any."""
         return ()
 
-    def merged_labels(self, settings: Settings) -> Mapping[str, str]:
-        """Give the labels that count as others, from its column's first step on."""
-        return {}
-
     def fit(self, samples: Samples, settings: Settings) -> Fits:
         """Learn from each sample. None is empty, and the floor admits all their values."""
         return Fits({})

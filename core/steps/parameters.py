@@ -1,5 +1,6 @@
 """The kinds of parameter that a method can declare. Forms and command keys follow from them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +13,7 @@ from core.numbers.parse import read_typed_number
 
 # Parameter values by key. Each has the type that its declaration gives it.
 Settings = Mapping[str, Any]
+BETWEEN_WORDS = re.compile("[/;]|, ")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +119,25 @@ class WordList(_Declaration):
         return _items(text)
 
 
+class PairList(WordList):
+    """Pairs like `a = b`. With spaces around the signs, labels like n/s and <=50 stay whole."""
+
+    def read(self, text: str) -> tuple[str, ...]:
+        pairs = list[str]()
+        for part in text.split(" / "):
+            pairs += BETWEEN_WORDS.split(part) if part.count(_equals_in(part)) > 1 else [part]
+        return tuple(filter(None, (pair.strip(" /;,") for pair in pairs)))
+
+
+def sides_of(pair: str) -> tuple[str, str]:
+    label, _, other = pair.partition(_equals_in(pair))
+    return label.strip(), other.strip()
+
+
+def _equals_in(text: str) -> str:
+    return " = " if " = " in text else "="
+
+
 @dataclass(frozen=True, kw_only=True)
 class OtherColumn(_Declaration):
     """The position of a column whose own numbers a step uses. It is None until one is chosen."""
@@ -171,4 +192,10 @@ LOWER_IS_BETTER = Switch(
     label=phrase("Lower is better"),
     help=phrase("Turns the scale round, so that the lowest value gets the highest result."),
     default=False,
+)
+SAME_LABELS = PairList(
+    key="merge",
+    label=phrase("Labels that mean the same"),
+    help=phrase("The label before each equals sign counts as the one after it."),
+    example=phrase("NY = New York / F = female"),
 )

@@ -88,12 +88,15 @@ def indices_among(labels: Texts, known: Sequence[str | None], details: Details) 
 
 
 def merged(labels: Texts, pairs: Sequence[tuple[str, str]], details: Details) -> Texts:
-    """Put the second label of each pair in place of its first."""
+    """Put the second label of each pair in place of its first, and of all that count as that."""
     if not pairs:
         return labels
     firsts, seconds = zip(*pairs, strict=True)
-    others = pa.array([*seconds, None], labels.type).take(indices_among(labels, firsts, details))
-    return pc.coalesce(others, labels)
+    words = [*seconds, *firsts]  # a label is spelled as where it first comes
+    texts, targets = pa.array([*words, None], labels.type), np.arange(len(words) + 1)
+    for second, first in indices_among(texts[:-1], words, details).reshape(2, -1).T:
+        targets[targets == targets[first]] = targets[second]
+    return pc.coalesce(texts.take(targets[indices_among(labels, words, details)]), labels)
 
 
 def with_points(labels: Texts, decimal: DecimalMark) -> Texts:

@@ -11,7 +11,7 @@ from core.base.messages import Message, error, excerpt, note, phrase
 from core.numbers.parse import is_missing
 from core.steps.contract import Family, Fits, Learned, Method
 from core.steps.form import ColumnCode, Form, StepNumbers
-from core.steps.parameters import Settings, Switch, WordList
+from core.steps.parameters import SAME_LABELS, Settings, Switch, sides_of
 from core.steps.samples import Samples
 from core.steps.transformers import Transformers
 
@@ -43,20 +43,12 @@ class Encode(Method):
             help=phrase("A regression needs this, as that column follows from the others."),
             default=False,
         ),
-        WordList(
-            key="merge",
-            label=phrase("Labels that mean the same"),
-            help=phrase("The label before each equals sign counts as the one after it."),
-            example=phrase("NY = New York / F = female"),
-        ),
+        SAME_LABELS,
     )
 
     def objection(self, settings: Settings) -> Message | None:
-        faulty = (text for text in settings["merge"] if is_missing(pa.array(_sides(text))).any())
+        faulty = (text for text in settings["merge"] if is_missing(pa.array(sides_of(text))).any())
         return next((_NO_PAIR.with_values(text=excerpt(text)) for text in faulty), None)
-
-    def merged_labels(self, settings: Settings) -> Mapping[str, str]:
-        return dict(map(_sides, settings["merge"]))
 
     def is_valid(self, learned: Learned) -> bool:
         values = learned["values"]
@@ -93,9 +85,3 @@ class Encode(Method):
             return note("1 where a row has the label, and else 0")
         count = len(learned["values"]) - settings["drop_first"]
         return note(("1 column of 0 and 1", "{count:,} columns of 0 and 1"), count=count)
-
-
-def _sides(pair: str) -> tuple[str, str]:
-    """With spaces around its sign, a label such as <=50 stays whole."""
-    label, _, other = pair.partition(" = " if " = " in pair else "=")
-    return label.strip(), other.strip()

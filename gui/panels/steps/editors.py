@@ -22,6 +22,7 @@ from core.steps import (
     Switch,
     WordList,
 )
+from core.steps.parameters import BETWEEN_WORDS, PairList
 from gui.kit.column_list import ColumnList
 from gui.kit.widgets import (
     LiveField,
@@ -41,7 +42,7 @@ from gui.language.translate import editable, tr, without_thousands
 _FIELD_PADDING = 28  # pixels
 _WIDEST_BESIDE = 80  # pixels, for a label on its control's line
 _WIDEST_LINE = 195  # pixels, which a card has in the narrowest panel
-_BETWEEN_NUMBERS, _BETWEEN_WORDS = re.compile("[/;]|,? +"), re.compile("[/;]|, ")
+_BETWEEN_NUMBERS = re.compile("[/;]|,? +")
 _NOTCH_PLACES = 12  # or three notches of 0.1 would give 0.30000000000000004
 
 
@@ -151,7 +152,7 @@ class _ListEditor(Editor):
 
     def __init__(self, parameter: NumberList | WordList) -> None:
         super().__init__(parameter)
-        self._has_numbers = isinstance(parameter, NumberList)
+        self._parameter, self._has_numbers = parameter, isinstance(parameter, NumberList)
         self._value: tuple[Any, ...] = parameter.default
         example = tr(parameter.example) if isinstance(parameter, WordList) else "5 / 10 / 15"
         self._field = named(LiveField(), tr(parameter.label))
@@ -167,7 +168,9 @@ class _ListEditor(Editor):
 
     def _read(self, text: str) -> tuple[Any, ...]:
         """Give None for each item that should be a number, and is not."""
-        parts = (_BETWEEN_NUMBERS if self._has_numbers else _BETWEEN_WORDS).split(text)
+        if isinstance(self._parameter, PairList):
+            return self._parameter.read(text)
+        parts = (_BETWEEN_NUMBERS if self._has_numbers else BETWEEN_WORDS).split(text)
         items = tuple(filter(None, map(str.strip, parts)))
         if not self._has_numbers:
             return items

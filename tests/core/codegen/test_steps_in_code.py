@@ -79,6 +79,7 @@ PLANS = [
     "--step kind encode",
     "--step kind fill:how=commonest --step kind encode:merge=BLANK=qc/odd=X/err=x",
     "--step kind encode:merge=x=qc/qc=x/odd=unmet",
+    "--step kind encode:merge=odd=qc/odd=x",
     "--step kind fill:how=commonest",
     "--step kind fill:how=commonest --step kind encode:drop_first=true",
     "-m none --score s prorated:least=2 a,b:2,c --score t prorated a,b",

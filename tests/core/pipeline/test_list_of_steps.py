@@ -142,6 +142,24 @@ def test_a_blank_or_a_label_of_only_test_rows_gets_zeros_and_is_counted(scale):
     assert "2 rows are blank or have a label that was not learned" in said
 
 
+@pytest.mark.parametrize(
+    ("merge", "expected"),
+    [
+        ("a=b/b=c", "c c c n/s <=5"),
+        ("b=c/a=b", "c c c n/s <=5"),
+        ("a=b/a=c", "c c c n/s <=5"),
+        ("a=b/b=a", "b b c n/s <=5"),
+        ("a=A/b=a", "A A c n/s <=5"),
+        ("n/s=a", "a b c a <=5"),
+        ("a = n/s / <=5 = b/c", "n/s b c n/s b/c"),
+    ],
+)
+def test_labels_that_mean_the_same_end_in_one_column(scale, merge, expected):
+    data = "k,x\na,1.5\nb,2.5\nc,3.5\nn/s,4.5\n<=5,5.5\n"
+    table, _ = scale(data, f"--step k 'encode:merge={merge}'")
+    assert list(table.filter(like="k_").idxmax(axis=1)) == [f"k_{e}" for e in expected.split()]
+
+
 def test_encoding_takes_up_to_a_hundred_labels(scale, refusal):
     data = "x,k\n" + "".join(f"1.5,k{n}\n" for n in range(100))
     assert scale(data, "--step k encode")[0].shape == (100, 101)

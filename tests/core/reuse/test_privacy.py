@@ -91,6 +91,17 @@ def test_a_reference_that_is_a_person_is_not_saved_unasked_nor_guessed(run, tmp_
     assert (result.exit_code, "A rule is missing" in result.stderr) == (1, True)
 
 
+def test_ids_that_mean_the_same_are_not_saved_unasked_but_other_labels_are(run, tmp_path):
+    step = "encode:merge=P-0417=P-0418/P-0999=P-0998/ctl=drug"
+    run(f"scale in.csv -c patient -c arm -m {step} -o a.csv --save-recipe r.json")
+    assert "P-0417=P-0418" in (tmp_path / "r.json").read_text()
+    run("apply r.json in.csv --relearn -o b.csv")
+    run("apply b_recipe.json in.csv --relearn -o c.csv")
+    for name in ("b_recipe.json", "c_recipe.json"):
+        saved = (tmp_path / name).read_text()
+        assert ("P-0" in saved, "ctl=drug" in saved) == (False, True)
+
+
 def test_a_whole_recipe_that_was_asked_for_is_not_stripped_later(run, tmp_path):
     run("scale in.csv --by patient -o a.csv --save-recipe r.json")
     (tmp_path / "b_recipe.json").write_bytes((tmp_path / "r.json").read_bytes())
