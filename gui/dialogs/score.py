@@ -95,7 +95,7 @@ class ScoreDialog(Dialog):
             plan = with_score_at(plan, self._position, self.name, score)
         else:
             plan = with_score(plan, self.name, score)
-            if is_index(plan):  # each was ranked unasked, while it was the top score
+            if is_index(plan) and self._ranked.isChecked():  # the rank moves to the top score
                 plan = without_ranks_of_parts(plan, self._position)
         places = self._places.value() if self._rounds.isChecked() else None
         position = plan.names.index(self.name) if self._is_new else self._position
