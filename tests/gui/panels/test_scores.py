@@ -267,7 +267,7 @@ def test_only_the_top_of_an_index_is_ranked_unasked(analyst):
 
 def test_an_index_keeps_its_rank_when_a_score_without_one_is_made_of_it(analyst):
     add_score(analyst, "U", "T", "a", clicks=["Add its rank too, with 1 for the highest"])
-    assert list(analyst.listed())[-3:] == ["T", "T_rank", "U"]
+    assert list(analyst.document.plan.names[-3:]) == ["T", "T_rank", "U"]
 
 
 def test_an_index_has_one_notice_which_leads_to_each_pillar_with_blanks(analyst):
