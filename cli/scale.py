@@ -231,7 +231,7 @@ def _check_chains(plan: Plan, chains: Mapping[int, Chain]) -> None:
         if column.is_rank:
             wording = "{column} is a rank, which takes no steps. Give them to its score."
             raise Refusal(error(wording, column=shown))
-        is_empty = column.role is Role.EMPTY  # ticked only for a filter
+        is_empty = column.role.is_empty  # ticked only for a filter
         if not (column.can_be_scaled or (column.ticked and (is_empty or admit_labels(chain)))):
             check_numeric(column, shown)
     steps = plan.active_steps.values()

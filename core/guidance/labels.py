@@ -53,7 +53,7 @@ def content_of(table: Table, plan: Plan, position: int) -> Content:
     marks_split = isinstance(split, MarkedSplit) and split.rule.position == position
     if facts.ticked and facts.can_be_scaled and kind is not Kind.LABEL:
         return Content.NUMBERS
-    if facts.role is Role.EMPTY or kind is Kind.ID or (marks_split and kind is Kind.LABEL):
+    if facts.role.is_empty or kind is Kind.ID or (marks_split and kind is Kind.LABEL):
         return Content.NOISE
     if kind is Kind.TIME and not facts.can_be_scaled:
         return Content.DATES

@@ -223,7 +223,7 @@ def _cause_of(scaling: Scaling, position: int, *, is_target: bool) -> Cause | No
         return None
     content = None if is_target else content_of(table, plan, position)
     if content is Content.NOISE:
-        return _EMPTY if facts.role is Role.EMPTY else _NOISE
+        return _EMPTY if facts.role.is_empty else _NOISE
     if content in (Content.LABELS, Content.DATES):
         return _LABELS if content is Content.LABELS else _DATES
     kept, column = scaling.rows.kept, plan.numbers(table, position)

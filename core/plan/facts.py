@@ -57,7 +57,7 @@ class ColumnFacts:
 
     @property
     def can_be_scaled(self) -> bool:
-        return not self.role.is_text and self.role is not Role.EMPTY
+        return not (self.role.is_text or self.role.is_empty)
 
     @property
     def kind(self) -> Kind:

@@ -131,7 +131,7 @@ class Plan:
 
     @lazy
     def empty_or_constant(self) -> list[int]:
-        """The empty and the constant columns, which are ticked for a filter to drop."""
+        """The table's own empty and constant columns, which are ticked for a filter to drop."""
         return self.columns.where(lambda column: column.role in (Role.EMPTY, Role.CONSTANT))
 
     @property
@@ -497,5 +497,4 @@ def _without_target(planned: PlannedStep, target: int | None) -> PlannedStep:
 
 
 def _has_work(column: ColumnFacts, chain: Iterable[Step]) -> bool:
-    is_empty = column.role is Role.EMPTY
-    return column.can_be_scaled or any(is_filter(step) or not is_empty for step in chain)
+    return column.can_be_scaled or any(is_filter(s) or not column.role.is_empty for s in chain)

@@ -107,6 +107,7 @@ class Role(Enum):
     LABELLED = phrase("categories"), phrase("The file says that its numbers stand for categories.")
     HIDDEN = phrase("hidden"), phrase("It is hidden in the workbook.")
     ATTACHED = phrase("attached"), phrase("It comes from the attached sheet.")
+    ATTACHED_EMPTY = phrase("empty"), phrase("It comes from the attached sheet.")
     CONSTANT = phrase("constant"), phrase("All its values are the same.")
     CLASSES = (
         phrase("groups"),
@@ -131,6 +132,10 @@ class Role(Enum):
     @property
     def is_text(self) -> bool:
         return self in (Role.TEXT, Role.NAMES, Role.WRITTEN_DATE)
+
+    @property
+    def is_empty(self) -> bool:
+        return self in (Role.EMPTY, Role.ATTACHED_EMPTY)
 
     @property
     def keeps_text(self) -> bool:
@@ -216,7 +221,7 @@ def role_of(column: Column, name: str) -> Role:
         return Role.WELL if column.is_numeric else Role.TEXT
     if not column.is_numeric:
         if not column.unparsed.any():
-            return Role.EMPTY
+            return Role.ATTACHED_EMPTY if column.is_attached else Role.EMPTY
         if looks_like_dates(column) or (unit_of(name) == "month" and holds_month_names(column)):
             return Role.WRITTEN_DATE
         return Role.NAMES if _all_differ(column) else Role.TEXT
@@ -229,7 +234,7 @@ def role_of(column: Column, name: str) -> Role:
     if column.read_as == ALL_ANSWERS:
         return Role.ANSWERS
     role = _role_of_whole_numbers(column, name) if are_whole(column.values) else Role.MEASUREMENT
-    if column.is_attached and role is Role.MEASUREMENT:
+    if column.is_attached and role in (Role.MEASUREMENT, Role.CONSTANT):
         role = Role.ATTACHED
     return Role.MIXED if _has_many_texts(column) and not role.identifies else role
 

@@ -26,6 +26,12 @@ def test_a_filter_drops_empty_and_constant_columns_that_nobody_ticked(scale, run
     assert pd.read_csv(tmp_path / "again.csv").equals(written)
 
 
+def test_it_leaves_those_of_an_attached_sheet(scale, write):
+    write("n,volume,notes\n" + "".join(f"{key},10,\n" for key in "xyz"), "sheet.csv")
+    written, _ = scale(PEAKS, "-m filter -m standard --attach sheet.csv --on n")
+    assert list(written) == ["n", "a", "b", "volume", "notes"]
+
+
 def test_those_columns_are_ticked_only_while_there_is_a_filter(read):
     plan = with_new_step(Plan.default_for(read(PEAKS)), Step.read("filter"), None)
     assert (plan.ticked, removed(plan, 0).ticked) == ((1, 2, 3, 4), (1, 2))
