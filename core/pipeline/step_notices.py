@@ -13,6 +13,7 @@ from core.base.messages import (
     Refusal,
     error,
     excerpt,
+    listed,
     note,
     truncated_list,
     warning,
@@ -60,8 +61,9 @@ _SHUFFLED = warning(
 ).with_option("rows")
 _LATE_START = warning(
     "The series start on different days, from {earliest} to {day}, so their levels cannot be "
-    "compared."
+    "compared. The last to start is {series}."
 ).with_option("rows")
+_ENDED = warning("{starts} From then on, there is no number in {columns}.").with_option("rows")
 _ONE_COLUMN = warning("A row of one column has nothing to be normalised across. Tick the others.")
 _LOG_TWICE = warning(
     "Centred log-ratios are logarithms already. Remove the logarithm from the columns' steps."
@@ -236,17 +238,29 @@ def _on_late_starts(layout: BlockLayout, index: int, nodes: BlockNodes) -> Itera
     if rows.groups and not (job and job.starts_from_first_row):
         return
     tops = selection.order[(np.cumsum(selection.sizes) - selection.sizes)[selection.sizes > 0]]
-    starts = [
-        selection.members(values) if np.isnan(values[tops]).any() else tops
-        for _, node in nodes
-        for values in node.parent.block().values
-    ]
-    seconds = times.seconds[np.concatenate([tops[:0], *starts])]
+    lines = [values for _, node in nodes for values in node.parent.block().values]
+    starts = [selection.members(v) if np.isnan(v[tops]).any() else tops for v in lines]
+    firsts = np.concatenate([tops[:0], *starts])
+    seconds = times.seconds[firsts]
     days = np.unique(seconds[~np.isnan(seconds)].astype("datetime64[s]").astype("datetime64[D]"))
-    if len(days) > 1:
-        is_shared = layout.plan.steps[index].step.reference is None
-        notice = _LATE_START.with_values(earliest=str(days[0]), day=str(days[-1]))
-        yield notice.with_kind("late_start") if is_shared else notice
+    if len(days) < 2:
+        return
+    positions, last = np.concatenate([b.position_array for b, _ in nodes]), np.nanargmax(seconds)
+    series = [_named(layout.plan, np.repeat(positions, list(map(len, starts)))[[last]])]
+    if rows.groups:
+        series.append(rows.groups.listing(rows.groups.codes[firsts[[last]]]))
+    due = selection.order[times.seconds[selection.order] >= days[-1].astype("M8[s]").astype(float)]
+    # How many series of each column would have a number to start from.
+    codes = rows.groups.codes[due] if rows.groups else np.zeros(len(due), np.intp)
+    going = np.array([np.count_nonzero(np.bincount(codes[~np.isnan(v[due])])) for v in lines])
+    day = str(days[-1])
+    notice = _LATE_START.with_values(earliest=str(days[0]), day=day, series=listed(series))
+    if len(ended := np.sort(positions[going == 0])):
+        notice = _ENDED.with_values(starts=notice, columns=_named(layout.plan, ended), day=day)
+    notice = notice.with_values(ended=tuple(ended.tolist()))
+    has_ended_group = ((going > 0) & (going < list(map(len, starts)))).any()  # which has no tick
+    is_shared = layout.plan.steps[index].step.reference is None
+    yield notice.with_kind("late_start") if is_shared and not has_ended_group else notice
 
 
 def _on_spellings(layout: BlockLayout, index: int, nodes: BlockNodes) -> Iterator[Message]:

@@ -31,6 +31,7 @@ class TimeAxis:
     name: Joined | None  # of the column that gives them. None is the rows' numbers in the file.
     is_dated: bool  # then they are seconds since 1970
     series: list[Indices]  # each group's rows, in time order
+    untimed: int  # how many rows they lack, as those have no time
     colours: Colouring | None
     notices: Sequence[Message]
     rows: StepRows  # which stays in the cache while it is held
@@ -44,10 +45,16 @@ class TimeAxis:
         rows = StepRows.of(table, plan, scaling.rows, by, (), in_time=True)
         timeline = rows.timeline
         times, series = timeline and timeline.times, list[Indices]()
-        if timeline and (not rows.groups or len(rows.groups) <= _MOST_SERIES):
-            series = np.split(timeline.order, np.flatnonzero(np.diff(timeline.groups)) + 1)
+        untimed = 0
+        if timeline:
+            order, groups = timeline.order, timeline.groups
+            if times:
+                has_time = ~np.isnan(times.numbers[order])
+                order, groups, untimed = order[has_time], groups[has_time], int((~has_time).sum())
+            if not rows.groups or len(rows.groups) <= _MOST_SERIES:
+                series = np.split(order, np.flatnonzero(np.diff(groups)) + 1)
         colours = colouring(table.columns[by[0]], colour_count, scaling.rows.kept) if by else None
-        rest = series, colours, [rows.obstacle] if rows.obstacle else rows.notices, rows
+        rest = series, untimed, colours, [rows.obstacle] if rows.obstacle else rows.notices, rows
         if not (timeline and times):
             return cls(np.asarray(table.cells.index, float), None, False, *rest)
         is_dated = times.seconds is not None

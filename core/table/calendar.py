@@ -104,11 +104,11 @@ def are_date_parts(values: Floats, name: str) -> bool:
 
 def are_unix_times(values: Floats, name: str) -> bool:
     """Whether they count from 1970, and are named as times or run one way over a short span."""
-    if (per_second := ticks_in_a_second(values)) is None:
+    if (seconds := unix_seconds(values, name)) is None:
         return False
     steps = np.diff(values)
     runs_one_way = len(values) >= _FEWEST_TO_TELL and ((steps >= 0).all() or (steps <= 0).all())
-    is_brief = np.ptp(values) / per_second < _UNIX_SECONDS[0] / 10  # two years
+    is_brief = np.ptp(seconds) < _UNIX_SECONDS[0] / 10  # two years
     return bool(_NAMED_AS_TIME.search(words_of(name)) or (runs_one_way and is_brief))
 
 
@@ -119,13 +119,15 @@ def have_even_steps(values: Floats) -> bool:
     return len(steps) >= 3 and bool(3 * (steps == np.median(steps)).sum() > 2 * len(steps))
 
 
-def ticks_in_a_second(values: Floats) -> float | None:
-    """Tell whether Unix times would be in seconds, or in thousandths or less."""
+def unix_seconds(values: Floats, name: str) -> Floats | None:
+    """Read Unix times in seconds, or in thousandths or less. Under a time's name, units may mix."""
     least, most = np.fmin.reduce(values), np.fmax.reduce(values)
-    fitting = (
-        n for n in (1, 1e3, 1e6, 1e9) if _UNIX_SECONDS[0] < least / n <= most / n < _UNIX_SECONDS[1]
-    )
-    return next(fitting, None)
+    if not least > _UNIX_SECONDS[0]:
+        return None
+    seconds = values / 1000.0 ** np.searchsorted(_UNIX_SECONDS[0] * np.logspace(3, 9, 3), values)
+    has_one_unit = most / least < _UNIX_SECONDS[1] / _UNIX_SECONDS[0]
+    may_be_times = has_one_unit or _NAMED_AS_TIME.search(words_of(name))
+    return seconds if may_be_times and np.fmax.reduce(seconds) < _UNIX_SECONDS[1] else None
 
 
 def month_numbers(column: Column) -> Floats:

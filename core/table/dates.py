@@ -23,6 +23,7 @@ _FORMATS = (
 )
 _FORMATS_BY_ORDER = {"day-first": ("%d-%m-%Y", "%d-%m-%y"), "month-first": ("%m-%d-%Y", "%m-%d-%y")}
 _TIME_OF_DAY = r"(^|[ T,]+)\d\d?:\d\d.*$"
+_WHOLE_HOUR = r"(?i)([ T,]\d\d?)[- ]?([ap]\.?m\.?)\s*$"  # 4 PM, 04-PM
 _CLOCK = (
     r"(?i)(?P<hours>\d\d?):(?P<minutes>\d\d)(?::(?P<seconds>\d\d(?:\.\d+)?))?\s*"
     r"(?:(?P<half>[ap])\.?m\.?)?\s*(?:(?P<zone>[+-]\d\d):?(?P<zone_minutes>\d\d)?$)?"
@@ -63,7 +64,7 @@ def looks_like_dates(column: Column) -> bool:
 
 def holds_dates(column: Column) -> bool:
     first = text_of(column.cells, rows=np.flatnonzero(column.unparsed)[:_CELLS_TRIED])
-    texts = _rewritten(pc.replace_substring_regex(first.fill_null(""), _TIME_OF_DAY, ""))
+    texts = _rewritten(pc.replace_substring_regex(_with_minutes(first), _TIME_OF_DAY, ""))
     return not column.is_numeric and bool(_fitting_formats(_first_of(texts)))
 
 
@@ -81,7 +82,7 @@ def days_of(column: Column, name: str, order: DateOrder | None = None) -> Days:
 
 def readings_of(column: Column, order: DateOrder | None = None) -> list[Days]:
     """Give each row's day, or NaT: once, twice if days and months can be swapped, or never."""
-    cells = text_of(column.cells).fill_null("")
+    cells = _with_minutes(text_of(column.cells))
     if containing(cells, ":").any():
         cells = pc.replace_substring_regex(cells, _TIME_OF_DAY, "")
     encoded = cells.dictionary_encode()
@@ -99,7 +100,7 @@ def readings_of(column: Column, order: DateOrder | None = None) -> list[Days]:
 
 def seconds_in_the_day(column: Column) -> Floats:
     """Give the time of day that each cell has, less its time zone's offset, or NaN."""
-    cells = text_of(column.cells).fill_null("")
+    cells = _with_minutes(text_of(column.cells))
     if not containing(cells, ":").any():
         return np.full(len(cells), np.nan)
     encoded = pc.replace_substring_regex(cells, r"^[^:]*[ T,](\d\d?:)", r"\1").dictionary_encode()
@@ -129,9 +130,23 @@ def ambiguous_date_error(column: Column, name: str, rows: Mask) -> Message:
 
 def unreadable_date_error(column: Column, name: str, rows: Mask) -> Message:
     wording = error(
-        "In {column}, this cannot be read as a date: {cells}. Correct it, or leave its row out."
+        (
+            "In {column}, this cannot be read as a date: {cells}. Correct it, or leave its row "
+            "out.",
+            "In {column}, {count:,} cells cannot be read as dates: {cells}. Correct them, or leave "
+            "their rows out.",
+        ),
+        count=int(rows.sum()),
     )
     return wording.with_values(column=excerpt(name), cells=column.listing(rows))
+
+
+def _with_minutes(cells: Texts) -> Texts:
+    """Write 4 PM as 4:00 PM, since a time of day is told by its colon."""
+    cells = cells.fill_null("")
+    if containing(cells, "Mm").any():
+        cells = pc.replace_substring_regex(cells, _WHOLE_HOUR, r"\1:00 \2")
+    return cells
 
 
 def _has_digits(column: Column) -> Mask:

@@ -16,8 +16,8 @@ from core.table.calendar import (
     are_date_parts,
     holds_month_names,
     month_numbers,
-    ticks_in_a_second,
     unit_of,
+    unix_seconds,
 )
 from core.table.column import DURATIONS, Column
 from core.table.dates import DateOrder, Days, holds_dates, readings_of, seconds_in_the_day
@@ -117,8 +117,8 @@ def _times(columns: Sequence[Column], names: Sequence[str], order: DateOrder | N
 def _numeric_dates(column: Column, name: str) -> Floats | None:
     """Read Unix times, a spreadsheet's count of days, or dates like 20010601 and 200106."""
     values, least, most = column.values, column.sorted_values[0], column.sorted_values[-1]
-    if per_second := ticks_in_a_second(values):
-        return values / per_second
+    if (seconds := unix_seconds(values, name)) is not None:
+        return seconds
     is_named = "date" in name.lower() or suggests_dates(name)
     if is_named and FIRST_DAY_COUNT < least <= most < LAST_DAY_COUNT:
         return (values - _DAYS_TO_1970) * DAY

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from core.base.arrays import Floats
-from core.base.messages import Severity, phrase
+from core.base.messages import Severity, note, phrase
 from core.plan.jobs import job_of
 from core.preview.cloud import Colouring, Span
 from core.preview.column import ColumnPreview
@@ -25,6 +25,13 @@ from gui.plots.view import PENDING, ColumnPlotView, methods_of, values_title
 from gui.state.document import Document
 
 _KEY = phrase("Look for a drift, a jump between batches, or a value that stands alone.")
+_UNTIMED = note(
+    (
+        "1 row is not drawn, as its time cannot be read.",
+        "{count:,} rows are not drawn, as their times cannot be read.",
+    )
+)
+_SOME = note("Up to {limit} columns are drawn at once. Click another in the list to see it.")
 _MOST_JOINED = 500  # with more rows and no time, a line would only blacken the picture
 _MOST_DOTTED = 60  # with more times, dots would hide the line
 
@@ -38,6 +45,7 @@ class _Side:
 @dataclass(frozen=True)
 class _Picture:
     columns: Sequence[ColumnPreview]  # the current one first
+    total: int  # with the ticked ones that are not drawn
     axis: TimeAxis
     sides: list[_Side | None]
 
@@ -62,7 +70,8 @@ def _picture_for(
         points = RowPoints.of(axis.xs, shown.values_on(side), axis.colours, frame)
         return _Side(points, lines) if points else None
 
-    return _Picture(columns, axis, [side_of(0), side_of(1) if shown.after else None])
+    total = len({position, *input_positions(preview)}) if len(columns) > 1 else 1
+    return _Picture(columns, total, axis, [side_of(0), side_of(1) if shown.after else None])
 
 
 class OverTimeView(ColumnPlotView):
@@ -105,11 +114,17 @@ class OverTimeView(ColumnPlotView):
     def _show(self, picture: _Picture) -> None:
         self._picture, axis, columns = picture, picture.axis, picture.columns
         doubts = (notice for notice in axis.notices if notice.severity > Severity.NOTE)
-        self.explain(remark=tr(next(doubts, _KEY)))
+        hint = _SOME.with_values(limit=len(SHAPES)) if picture.total > len(SHAPES) else _KEY
+        if axis.untimed:  # which a saved figure must say too
+            self.explain(_UNTIMED.with_values(count=axis.untimed))
+        else:
+            self.explain(remark=tr(next(doubts, hint)))
         self._all.setVisible(self._all.isVisible() and not axis.colours)
         names = Colouring([shown.facts.name for shown in columns], np.empty(0, np.int8))
         self.legend.show_groups(names if len(columns) > 1 else axis.colours)
         several = tr("{count:,} columns", count=len(columns))
+        if picture.total > len(columns):
+            several = tr("{count:,} of {total:,} columns", count=len(columns), total=picture.total)
         self.before.subtitle.setText(several if len(columns) > 1 else tr(columns[0].title))
         self.after.subtitle.setText(methods_of(columns))
         for place, side in enumerate(picture.sides):

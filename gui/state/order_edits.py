@@ -1,22 +1,24 @@
 """The one-click answers to notices on the order of the rows in time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from core.base.messages import Message
+from core.plan.plan import Plan
 from core.plan.rules import first_from
+from core.table.table import Table
 from gui.language.translate import tr
 from gui.state.document import Document
 
 
 def order_remedies(document: Document, notice: Message) -> list[tuple[str, Callable[[], None]]]:
-    def change(**rules: Any) -> None:
-        document.change_table(
-            tr("change of the order in time"),
-            lambda table, plan: (table, replace(plan, rows=replace(plan.rows, **rules))),
-        )
+    def change(untick: Sequence[int] = (), **rules: Any) -> None:
+        def changed(table: Table, plan: Plan) -> tuple[Table, Plan]:
+            return table, replace(plan, rows=replace(plan.rows, **rules)).with_ticks(untick, False)
+
+        document.change_table(tr("change of the order in time"), changed)
 
     if notice.option == "dates":
         orders = {"day-first": tr("Day first"), "month-first": tr("Month first")}
@@ -24,6 +26,9 @@ def order_remedies(document: Document, notice: Message) -> list[tuple[str, Calla
     if notice.option == "time" and "position" in notice.values and not document.plan.use:
         return [(tr("Sort by it"), partial(change, time=notice.values["position"]))]
     if notice.kind == "late_start":
-        day = str(notice.values["day"])
-        return [(tr("Start all from {day}", day=day), partial(change, reference=first_from(day)))]
+        day, ended = str(notice.values["day"]), cast(Sequence[int], notice.values["ended"])
+        text = tr("Start all from {day}", day=day)
+        if ended:
+            text = tr("Untick {count:,}, start at {day}", day=day, count=len(ended))
+        return [(text, partial(change, ended, reference=first_from(day)))]
     return []

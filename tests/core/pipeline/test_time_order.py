@@ -42,6 +42,8 @@ def spelled(spelling):
         dated([f"2024-10-27T02:{t}" for t in ("10+02:00", "50+02:00", "10+01:00", "50+01:00")]),
         dated(DAYS.astype("datetime64[s]").astype(int), "timestamp"),
         dated(DAYS.astype("datetime64[ms]").astype(int), "time"),
+        dated(DAYS.astype("datetime64[s]").astype(int) * np.array([1000, 1, 1000, 1]), "unix"),
+        dated([f"2024-01-20 {t}" for t in ("12-AM", "09:05:00", "12 pm", "01-PM")]),
         dated([45258, 45273, 45311, 45437], "date"),
         dated([2015, 2019, 2020, 2022], "Année"),
         pd.DataFrame({"year": DAYS.year, "month": DAYS.month, "price": PRICES})[::-1],
@@ -90,6 +92,12 @@ def test_the_base_is_the_first_number_from_a_day(scale, refusal):
     assert "no row on or after 2030" in refusal(text, "--reference first:2030-01-01 -m ratio")
     assert "“soon” cannot be read" in refusal(text, "--reference first:soon -m ratio")
     assert "No column of dates" in refusal("x\n1.5\n2.5\n", "--reference first:2024-01-01")
+
+
+def test_the_refusal_counts_the_unreadable_times(refusal):
+    frame = dated(["2024-01-01", "2024-01-02", "2024-01-03", "x1", "x2"], prices=1.5)
+    said = refusal(frame.to_csv(index=False), f"--time when {INDEXED}")
+    assert "2 cells cannot be read as dates" in said
 
 
 def test_day_or_month_is_asked_only_where_it_changes_a_result(scale, refusal):

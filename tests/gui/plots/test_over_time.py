@@ -134,3 +134,41 @@ def test_a_change_added_to_a_series_that_starts_at_100_is_in_percent(newcomer, w
     newcomer.add_step("Change over time")
     ((_, changes),) = lines(over_time(newcomer), 1)
     assert changes[-2:] == pytest.approx([-20, 50])
+
+
+def test_rows_without_a_readable_time_are_counted(newcomer, write):
+    days = ["2024-01-01", "2024-01-02", "2024-01-0x", "2024-01-04", "2024-01-0y", "2024-01-06"]
+    newcomer.open(write("Date,x\n" + "".join(f"{d},{n}.5\n" for n, d in enumerate(days))))
+    newcomer.pick("For", "A time series")
+    view = over_time(newcomer)
+    assert "2 rows are not drawn" in view.caption.text()
+    assert lines(view, 0)[0][1].tolist() == [0.5, 1.5, 3.5, 5.5]
+
+
+def test_the_heading_says_when_only_some_columns_are_drawn(newcomer, write):
+    rows = "".join(f"2024-01-0{n}" + f",{n}.5" * 9 + "\n" for n in (1, 2, 3))
+    newcomer.open(write("Date,a,b,c,d,e,f,g,h,i\n" + rows))
+    newcomer.pick("For", "A time series")
+    view = over_time(newcomer)
+    assert view.before.subtitle.text() == "7 of 9 columns"
+    assert "Up to 7 columns" in view.caption.text()
+
+
+def test_a_shared_start_unticks_the_series_that_have_ended(newcomer, write):
+    newcomer.open(
+        write("day,old,a,b\n2024-01-15,1.5,2.5,\n2024-02-15,,5,8.5\n2024-03-15,,7.5,17\n")
+    )
+    newcomer.pick("For", "A time series")
+    assert "start is “b”. From then on, there is no number in “old”." in newcomer.reads()
+    newcomer.click("Untick 1, start at 2024-02-15")
+    newcomer.wait()
+    assert list(newcomer.document.plan.ticked) == [2, 3]
+    assert [newcomer.document.preview.columns[p].results()[-1] for p in (2, 3)] == [150, 200]
+
+
+def test_no_shared_start_is_offered_after_the_end_of_a_group(newcomer, write):
+    newcomer.open(write("year,land,x\n2001,a,1.5\n2002,a,3\n2003,b,4\n2004,b,2\n"))
+    newcomer.pick("For", "A time series")
+    newcomer.set_rows(("Separately for each", "land"))
+    assert "The last to start is “x”, “b”." in newcomer.reads()
+    assert "Start all" not in newcomer.reads()
