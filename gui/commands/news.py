@@ -54,15 +54,20 @@ class News(QObject):
         self._needs: list[Message] = []  # what must be settled before the job's own next step
         self._guidance: list[Message] = []
         self._dismissed: list[Message] = []
+        self._job: str | None = None
+        self._offers: list[Message] = []  # the reader's, which outlast a change of job
         document.reported.connect(self._show)
         document.plan_changed.connect(self._clear)
         document.table_changed.connect(self._start_afresh)
 
     def _clear(self) -> None:
-        self._line.show_news()
-        self._show_next_step()
+        table, old, self._job = self._document.table, self._job, self._document.plan.job
+        notices = table.notices if table and self._job != old else ()
+        self._offers = [notice for notice in notices if notice.option in _READINGS]
+        self._show(())
 
     def _start_afresh(self) -> None:
+        self._job, self._offers = self._document.plan.job, []
         self._needs, self._guidance, self._dismissed = [], [], []
         self._line.show_news()
         self._line.put("job", [])
@@ -104,12 +109,15 @@ class News(QObject):
             return False
         if message.option == "words":
             return job.has_scores and not any(plan[position].words for position in plan.customised)
+        if message.option == "plates":
+            return job.id == "plates" and message in table.notices
         is_on_samples = message.option in ("transpose", "samples") or message.kind == "describing"
         return is_on_samples and job.compares_columns and not table.source.transposed
 
     def _show(self, messages: tuple[Message, ...]) -> None:
         """What a job has to say is one answer. What was found in the file is a notice each."""
         table = self._document.table
+        messages += tuple(offer for offer in self._offers if offer not in messages)
         self._needs = [message for message in messages if self._is_needed(message)] or self._needs
         messages = tuple(message for message in messages if not self._is_needed(message))
         self._show_next_step()

@@ -17,7 +17,7 @@ from gui.dialogs.step_scope import StepScopeDialog
 from gui.language.translate import tr
 from gui.state.document import Document
 from gui.state.edit_queue import EditResult
-from gui.state.loading import must_transpose, ready_for_job, set_up_job
+from gui.state.loading import reading_for, ready_for_job, set_up_job
 from gui.state.step_edits import StepEdits
 
 
@@ -30,21 +30,20 @@ class StepCommands(QObject):
         self._window, self._document = window, document
 
     def choose_job(self, job: Job | None) -> None:
-        document, step, transposes = self._document, tr("choice of the job"), False
+        document, step, rereads = self._document, tr("choice of the job"), False
 
         def change(plan: Plan, table: Table) -> EditResult:
-            nonlocal transposes
+            nonlocal rereads
             is_new = job is not job_of(plan)
-            transposes = is_new and must_transpose(plan, job, table)
-            return set_up_job(plan, job, table) if is_new and not transposes else (plan, [])
+            rereads = is_new and reading_for(plan, job, table) is not None
+            return set_up_job(plan, job, table) if is_new and not rereads else (plan, [])
 
-        def transpose() -> None:
-            if transposes and (table := document.table):
+        def reread() -> None:
+            if rereads and (table := document.table):
                 document.replace_table(step, partial(ready_for_job, document.plan, job, table))
 
         document.edit_queue.add(step, change)
-        if job and job.compares_columns:
-            document.edit_queue.when_empty(transpose)
+        document.edit_queue.when_empty(reread)
 
     def add_score(self) -> None:
         plan, selected = self._document.plan, self._document.selected

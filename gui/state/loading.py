@@ -14,6 +14,7 @@ from core.reading.read import read_table
 from core.reading.samples import has_samples_in_columns
 from core.reading.transposing import describing_columns, offer_to_transpose
 from core.reuse.session import Resumed, read_another_way
+from core.table.read_options import ReadOptions
 from core.table.table import Table
 from gui.state.history import State
 
@@ -29,24 +30,28 @@ def set_up_job(plan: Plan, job: Job | None, table: Table) -> tuple[Plan, list[Me
     return plan, notices_on_words(table, plan) if job and job.has_scores else []
 
 
-def must_transpose(plan: Plan, job: Job | None, table: Table) -> bool:
-    """Whether the job needs that, and no work on the present rows would be lost by it."""
-    has_work_on_rows = table.corrections or plan.omitted or table.source.attached
-    is_for_samples = job is not None and job.compares_columns
-    return is_for_samples and not has_work_on_rows and has_samples_in_columns(table)
+def reading_for(plan: Plan, job: Job | None, table: Table) -> ReadOptions | None:
+    """Give the other reading that a job needs, unless work on the present rows would be lost."""
+    if job is None or table.corrections or plan.omitted or table.source.attached:
+        return None
+    if job.compares_columns and has_samples_in_columns(table):
+        return replace(table.source.options, transpose=True)
+    if job.id == "plates" and any(notice.option == "plates" for notice in table.notices):
+        return replace(table.source.options, plates=True)
+    return None
 
 
 def ready_for_job(plan: Plan, job: Job | None, table: Table, progress: Progress) -> Resumed:
-    """Set a job up, on the transposed table if it needs that."""
-    planned, needs = set_up_job(plan, job, table)
-    if not must_transpose(plan, job, table):
-        return Resumed(table, planned, needs)
-    source = table.source
-    try:
-        transposed = read_table(source.origin, replace(source.options, transpose=True), progress)
-        return read_another_way(table, planned, transposed)
-    except Refusal as refusal:
-        return Resumed(table, planned, [replace(refusal.message, option=None), *needs])
+    """Set a job up, on another reading of the file if it needs that."""
+    news = list[Message]()
+    if options := reading_for(plan, job, table):
+        try:
+            other = read_table(table.source.origin, options, progress)
+            table, plan, news = read_another_way(table, plan, other)
+        except Refusal as refusal:
+            news = [replace(refusal.message, option=None)]
+    plan, needs = set_up_job(plan, job, table)
+    return Resumed(table, plan, [*news, *needs])
 
 
 def first_state(

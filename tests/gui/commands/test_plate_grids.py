@@ -50,3 +50,24 @@ def test_asking_for_grids_does_not_move_the_export_button(newcomer, write, qtbot
     newcomer.open(write(plate(0)))
     newcomer.in_next_dialog(tick)
     newcomer.click("Export data")
+
+
+def test_choosing_lab_plates_reads_as_plates_in_one_step_for_undo(newcomer, write):
+    newcomer.open(write(plate(0, " " * 8) + plate(100, " " * 8)))
+    before = newcomer.document.plan
+    newcomer.pick("For", "Lab plates")
+    plan = newcomer.document.plan
+    assert (plan.job, plan.names[4:], plan.ticked) == ("plates", ("value",), (4,))
+    assert (plan.rows.groups, plan.scalers(4)[0].method.id) == ((0,), "ratio")
+    newcomer.menu("undo")
+    assert newcomer.document.plan == before
+    assert newcomer.find("Read as plates")
+
+
+def test_the_readers_offer_outlasts_a_change_of_job_and_its_undo(newcomer, write):
+    newcomer.open(write(plate(0, " " * 8)))
+    newcomer.pick("For", "An index")
+    assert "read them as plates" in newcomer.window.banner.text()
+    newcomer.menu("undo")
+    newcomer.click("Read as plates")
+    assert newcomer.document.table.source.plates
