@@ -1,6 +1,7 @@
 """Views in which each line is one of the table's rows."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,11 +15,13 @@ from core.plan.plan import Plan
 from core.preview.summary import Summary
 from core.table.cells import text_of
 from core.table.groups import could_label
+from core.table.name_hints import words_of
 from core.table.roles import Role
 from core.table.table import Table
 
 RowName = str | Message
-_ROWS_JUDGED, _MOST_CLASSES = 10_000, 12
+_ROWS_JUDGED, _MOST_CLASSES = 10_000, 20
+_NAMED_AS_PLACE = re.compile(r"\b(position|pos|vial|well|tray|rack|slot|row|col|column|order)$")
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,15 @@ def label_positions(table: Table, plan: Plan) -> list[int]:
     return list(labels[is_late[labels].argsort(kind="stable")].tolist())
 
 
-def attached_classes(table: Table, labels: Iterable[int]) -> Iterator[int]:
-    """Give those of an attached sheet's columns that put the rows into a few classes."""
+def attached_classes(table: Table, labels: Iterable[int]) -> list[int]:
+    """Give an attached sheet's columns that put the rows into a few classes, likeliest first."""
+    doubts = dict[int, tuple[bool, bool]]()
     for position in (p for p in labels if p >= table.original_width):
         cells = text_of(table.columns[position].cells, rows=slice(_ROWS_JUDGED)).drop_null()
-        if 1 < len(cells.unique()) <= min(_MOST_CLASSES, len(cells) - 1):
-            yield position
+        if 1 < (count := len(cells.unique())) <= min(_MOST_CLASSES, len(cells) - 1):
+            is_a_place = bool(_NAMED_AS_PLACE.search(words_of(table.names[position])))
+            doubts[position] = is_a_place, 2 * count > len(cells)
+    return sorted(doubts, key=doubts.__getitem__)
 
 
 def row_labels(scaling: Scaling, rows: Indices) -> list[str]:

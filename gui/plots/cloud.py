@@ -11,7 +11,7 @@ from core.preview.cloud import Cloud, Colouring, Span
 from gui.kit import theme
 from gui.language.translate import tr
 from gui.plots.chart import Axis, padded
-from gui.plots.marks import SHAPES, Colour, Dots, Image, Mark
+from gui.plots.marks import GROUP_STYLES, SHAPES, Colour, Dots, Image, Mark
 
 _MANY_DOTS = 1000  # from which they are small
 _FAINTEST = 0.5  # the opacity of a cell with one row
@@ -20,15 +20,15 @@ _DARKENING = 0.3  # of the fullest cell, which opacity alone would not set apart
 
 def cloud_marks(cloud: Cloud, groups: Colouring | None, fill: Colour) -> list[Mark]:
     """Give each group its colour and shape."""
-    colours = theme.GROUP_COLOURS[: len(groups.labels)] if groups else (fill,)
+    styles = GROUP_STYLES[: len(groups.labels)] if groups else [(fill, SHAPES[0])]
     members = groups.members[cloud.rows] if groups else np.zeros(len(cloud.rows))
     size = 7 if cloud.count < _MANY_DOTS else 4
     opacity = 0.8 if cloud.density is None else 0.6  # no darker than a dense cell
     dots = (
-        Dots(cloud.xs[members == at], cloud.ys[members == at], colour, size, SHAPES[at], opacity)
-        for at, colour in enumerate(colours)
+        Dots(cloud.xs[members == at], cloud.ys[members == at], colour, size, shape, opacity)
+        for at, (colour, shape) in enumerate(styles)
     )
-    return [*density_marks(cloud, colours), *dots]
+    return [*density_marks(cloud, [colour for colour, _ in styles]), *dots]
 
 
 def density_marks(cloud: Cloud, colours: Sequence[Colour]) -> list[Mark]:

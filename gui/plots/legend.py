@@ -12,7 +12,7 @@ from core.preview.cloud import Colouring
 from gui.kit import theme
 from gui.kit.tables import on_one_line
 from gui.language.translate import tr
-from gui.plots.marks import SHAPES, Colour
+from gui.plots.marks import GROUP_STYLES, Colour
 from gui.plots.text_style import TextStyle
 
 _WIDEST_ENTRY = 14  # line heights
@@ -58,4 +58,5 @@ class Legend(QLabel):
     def show_groups(self, groups: Colouring | None) -> None:
         labels = groups.labels if groups else ()
         names = (tr("all others") if name is None else name or tr("blank") for name in labels)
-        self.show_entries(list(map(LegendEntry, names, theme.GROUP_COLOURS, SHAPES)))
+        styled = zip(names, GROUP_STYLES, strict=False)
+        self.show_entries([LegendEntry(name, *style) for name, style in styled])

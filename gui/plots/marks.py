@@ -15,11 +15,17 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from core.base.arrays import Floats
 from core.preview.cloud import Span
-from gui.kit.theme import Colours
+from gui.kit.theme import GROUP_COLOURS, Colours
 from gui.plots.text_style import TextStyle
 
 Colour = str  # the name of one of a theme's colours, such as "after_fill", or else "#rrggbb"
 SHAPES = "●▲■◆▼★✚"  # they tell groups apart where colours cannot
+# Each further round of the colours takes other shapes.
+GROUP_STYLES = [
+    (colour, SHAPES[(place + turn) % len(SHAPES)])
+    for turn in range(3)
+    for place, colour in enumerate(GROUP_COLOURS)
+]
 ACROSS_THE_PLOT = -math.inf, math.inf
 _FAR = 1e5  # pixels; Qt cannot draw to a point that is much further off the page
 _SEAM = 0.15  # pixels by which cells overlap, or a viewer shows white lines between them

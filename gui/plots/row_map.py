@@ -7,7 +7,7 @@ from itertools import chain
 from core.base.messages import phrase
 from core.base.progress import Progress
 from core.preview.across_rows import attached_classes, label_positions
-from core.preview.cloud import Colouring, colouring
+from core.preview.cloud import MAX_DOTS, Colouring, colouring
 from core.preview.inputs import Inputs
 from core.preview.row_map import RowMap, row_map
 from core.preview.table import Preview
@@ -16,7 +16,7 @@ from gui.kit.column_list import ColumnList
 from gui.kit.widgets import combo_box, label
 from gui.language.translate import tr
 from gui.plots.chart import Axis
-from gui.plots.marks import SHAPES
+from gui.plots.marks import GROUP_STYLES, SHAPES
 from gui.plots.row_dots import RowDots, RowPoints
 from gui.plots.view import NO_RESULT, PENDING, PlotView, methods_of
 from gui.state.document import Document
@@ -48,7 +48,8 @@ def _picture_for(
     if old and old.labels is labels:
         groups = old.groups
     else:
-        groups = colouring(labels, len(SHAPES), preview.rows.kept) if labels else None
+        limit = len(GROUP_STYLES if inputs.height <= MAX_DOTS else SHAPES)  # shading has no shapes
+        groups = colouring(labels, limit, preview.rows.kept) if labels else None
     before = old.maps[0] if old else row_map(inputs, 0)
     progress(0.5)
     after = old.maps[1] if old and old.inputs.is_like(inputs, 1) else row_map(inputs, 1)

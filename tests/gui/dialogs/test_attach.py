@@ -2,6 +2,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox
 
 from core.plan.rules import RowPlan
+from gui.plots.row_map import RowMapView
 
 TABLE = "sample,x\ns1,4.9\ns2,6.28\ns3,6.77\ns4,1.1\n"
 SHEET = "Name,class,age\nS4,b,61.5\ns1,a,35\ns3,b,48\ns2,a,52\n"
@@ -174,6 +175,20 @@ def test_an_attached_class_colours_the_map_at_once(newcomer, write):
     newcomer.space.plots.show_view("row_map")
     newcomer.wait()
     assert newcomer.find("Colour by", QComboBox).currentText() == "class"
+
+
+def test_the_map_tells_twenty_classes_apart_and_passes_over_positions(newcomer, write):
+    rows = "".join(f"s{n},{n * 7 % 11}.5,{n * n % 13}.5\n" for n in range(40))
+    sheet = "".join(f"s{n},v{n % 5},c{n // 2}\n" for n in range(40))
+    newcomer.open(write("sample,x,y\n" + rows))
+    attach(newcomer, from_file(newcomer, write("sample,Vial_Position,strain\n" + sheet, "s.csv")))
+    newcomer.space.plots.show_view("row_map")
+    newcomer.wait()
+    assert newcomer.find("Colour by", QComboBox).currentText() == "strain"
+    view = newcomer.window.findChild(RowMapView)
+    key = [(entry.colour, entry.shape) for entry in view.legend.entries]
+    assert len(set(key)) == 20
+    assert [(dots.colour, dots.shape) for dots in view.before.chart.marks] == key
 
 
 def test_a_sheet_that_names_the_columns_offers_to_transpose(newcomer, write):
