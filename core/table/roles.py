@@ -26,7 +26,13 @@ from core.table.column import ALL_ANSWERS, DURATIONS, Column
 from core.table.columns import ColumnBlock, Columns
 from core.table.dates import looks_like_dates
 from core.table.kinds import Kind
-from core.table.name_hints import suggests_amounts, suggests_classes, suggests_codes, suggests_dates
+from core.table.name_hints import (
+    suggests_amounts,
+    suggests_classes,
+    suggests_codes,
+    suggests_dates,
+    words_of,
+)
 from core.table.names import folded_cells
 
 _NAMED_AS_NUMBERING = re.compile(
@@ -40,6 +46,10 @@ _NAMED_AS_RANK = re.compile(
 _NAMED_AS_WELL = re.compile(
     r"""(?xi) (well|plate) ([\W_]? (row|col|column|pos|position|index|no|number))?  # well_col
     | row | col | column"""
+)
+_NAMED_AS_LAYOUT = re.compile(  # a grid's title, as `words_of` gives it
+    r"""(?x) \b( layout | (plate|well)\ ?map | conc\ dil )\b
+    | ^( map | doses? | dilutions?(\ factors?)? ) (\ \w?m | \ \w?g\ \w+ | \ \d+)?$  # Dose (nM)"""
 )
 _PLAINLY_WHOLE = r"^-?(0|[1-9]\d*)([.,]0+)?$"
 _FEWEST_AT_ONCE = 30
@@ -104,6 +114,7 @@ class Role(Enum):
     SERIAL = phrase("numbering"), phrase("Its name, and its rising numbers, suggest a numbering.")
     RANK = phrase("rank"), phrase("Its name and its numbers suggest places in a ranking.")
     WELL = phrase("position"), phrase("Its name and its numbers suggest positions on a plate.")
+    LAYOUT = phrase("layout"), phrase("Its name suggests a plate's layout or doses, not readings.")
     LABELLED = phrase("categories"), phrase("The file says that its numbers stand for categories.")
     HIDDEN = phrase("hidden"), phrase("It is hidden in the workbook.")
     ATTACHED = phrase("attached"), phrase("It comes from the attached sheet.")
@@ -212,7 +223,7 @@ def _hints_at_a_role(name: str) -> bool:
 
 def _has_metadata(column: Column) -> bool:
     """Whether anything but its cells may decide its role."""
-    is_special = column.is_well_address or column.has_durations_or_answers or column.is_attached
+    is_special = column.wells is not None or column.has_durations_or_answers or column.is_attached
     return bool(is_special or column.value_labels or _declared_role(column))
 
 
@@ -227,6 +238,8 @@ def role_of(column: Column, name: str) -> Role:
         return Role.NAMES if _all_differ(column) else Role.TEXT
     if column.is_feature and not column.has_durations_or_answers:
         return Role.MEASUREMENT
+    if column.wells is not None and _NAMED_AS_LAYOUT.search(words_of(name)):
+        return Role.LAYOUT
     if role := _declared_role(column):
         return role
     if column.read_as == DURATIONS:

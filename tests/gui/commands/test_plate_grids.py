@@ -71,3 +71,11 @@ def test_the_readers_offer_outlasts_a_change_of_job_and_its_undo(newcomer, write
     newcomer.menu("undo")
     newcomer.click("Read as plates")
     assert newcomer.document.table.source.plates
+
+
+@pytest.mark.parametrize("title", ["Layout Conc/Dil", "Plate map", "Dose (µM)", "Dilution"])
+def test_a_grid_of_the_layout_starts_unticked_and_a_reading_is_shown(newcomer, write, title):
+    grids = zip((title, "MAP kinase", "Dose response"), map(plate, (0, 100, 200)), strict=True)
+    newcomer.open(write("".join(name + grid for name, grid in grids)))
+    assert newcomer.document.plan.names[4] == title
+    assert (newcomer.document.plan.ticked, newcomer.document.current) == ((5, 6), 5)
