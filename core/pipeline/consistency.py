@@ -30,7 +30,7 @@ class Consistency:
 
     sources: tuple[object, ...]  # all that it depends on, so that a weight's slider can reuse it
     sums: "SumsOfSquares | None" = None
-    against: tuple[int, ...] = ()  # positions
+    sides: tuple[list[int], ...] = ()  # the positions that run against each other, if any do
 
     @classmethod
     def of(cls, scaling: Scaling, position: int, earlier: "Consistency | None") -> "Consistency":
@@ -59,8 +59,9 @@ class Consistency:
         pieces = batches(height, max(_CELLS_AT_ONCE // len(signs), 1))
         spreads, samples = zip(*in_parallel(sum_up, pieces), strict=True)
         positions, sample = list(signs), np.hstack(samples)
-        against = opposed(sample) if sample.shape[1] >= _FEWEST_ROWS else []
-        return cls(sources, SumsOfSquares.joined(spreads), tuple(positions[p] for p in against))
+        found = opposed(sample) if sample.shape[1] >= _FEWEST_ROWS else []
+        sides = tuple([positions[p] for p in side] for side in found)
+        return cls(sources, SumsOfSquares.joined(spreads), sides)
 
     @property
     def alpha(self) -> float | None:
@@ -151,8 +152,8 @@ def _alphas(count: int, items: Floats, totals: Floats) -> Floats:
 
 
 @np.errstate(all="ignore")
-def opposed(items: Floats) -> list[int]:
-    """Split the items by their sign in the first principal component, and give the fewer.
+def opposed(items: Floats) -> list[list[int]]:
+    """Split the items by their sign in the first principal component, with the fewer first.
 
     Testing each against the sum of the rest would blame the wrong ones where several are reversed.
     """
@@ -164,4 +165,4 @@ def opposed(items: Floats) -> list[int]:
     sides = clear[~is_like_first], clear[is_like_first]
     # Two clusters that have nothing to do with each other get their signs by chance.
     correlation = np.corrcoef([scaled[side].sum(axis=0) for side in sides])[0, 1]
-    return list(min(sides, key=len).tolist()) if correlation < _CLEARLY_OPPOSED else []
+    return [s.tolist() for s in sorted(sides, key=len)] if correlation < _CLEARLY_OPPOSED else []

@@ -73,9 +73,24 @@ class Ranking:
         """Whether the score, as it comes out, is the sum of what its parts add."""
         return self.score.how != "geometric" and not self.scaling.plan.chain(self.position)
 
-    def missing(self, rows: Indices) -> Iterator[Mask]:
-        """Mark, for each term in turn, which of these rows lack it."""
-        return (np.isnan(self.scaling.numbers(position, rows)) for position in self.score.positions)
+    def parts(self, rows: Indices) -> Iterator[tuple[int, Mask, Mask]]:
+        """Give each part at any depth, with which of these rows have it, and which lack it.
+
+        A row that lacks a whole score neither has nor lacks the parts of that. Nothing is given
+        unless some score allows blanks.
+        """
+        scores, numbers = self.scaling.plan.score_definitions, self.scaling.numbers
+        due = dict.fromkeys(self.score.positions, np.ones(len(rows), bool))
+        for position in sorted(scores, reverse=True):  # a score comes after its terms
+            if position in due:
+                has_it = due[position] & ~np.isnan(numbers(position, rows))
+                due |= {
+                    p: due[p] | has_it if p in due else has_it for p in scores[position].positions
+                }
+        if any(scores[p].least for p in (self.position, *due) if p in scores):
+            for position, is_due in due.items():
+                is_blank = np.isnan(numbers(position, rows))
+                yield position, is_due & ~is_blank, is_due & is_blank
 
     @np.errstate(all="ignore")
     def contributions(self, rows: Indices) -> Floats:

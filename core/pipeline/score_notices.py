@@ -1,7 +1,7 @@
 """What there is to say of a score's terms and weights."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from core.plan.score import Score
 from core.plan.score_edits import raised_start, starts_at_zero
 from core.steps import Family
 from core.table.ratings import looks_like_a_rating
+
+if TYPE_CHECKING:
+    from core.pipeline.scaling import Scaling
 
 _NOT_REVERSED = warning(
     "Lower is better in {columns}, but {score} gets the numbers as they are. Tick those columns, "
@@ -44,14 +47,16 @@ _WIPED_OUT = warning(
 ).with_kind("wiped_out")
 _ITEMS_AGAINST = warning(
     (
-        "{items} runs against the other items, and may need reversing. Check its wording.",
-        "{items} run against the other items, and may need reversing. Check their wording.",
+        "{items} runs against {others}. Reverse one side: the items that you leave as they are "
+        "set what a high score means.",
+        "{items} run against {others}. Reverse one side: the items that you leave as they are "
+        "set what a high score means.",
     )
 )
 _COLUMNS_AGAINST = note(
     (
-        "{items} falls as the other columns rise. Reverse it only if it counts the wrong way.",
-        "{items} fall as the other columns rise. Reverse them only if they count the wrong way.",
+        "{items} runs against {others}. Reverse a side only if it counts the wrong way.",
+        "{items} run against {others}. Reverse a side only if it counts the wrong way.",
     )
 )
 _ONE_BLANK = warning(
@@ -98,21 +103,22 @@ def score_notices(plan: Plan, results: _Results, position: int) -> Iterator[Mess
 
 
 def notices_on_card(
-    plan: Plan, results: _Results, position: int, against: Sequence[int]
+    plan: Plan, scaling: "Scaling", position: int, sides: Sequence[Sequence[int]]
 ) -> tuple[Message, ...]:
-    """Add the terms that run `against` the others. Each notice has the `positions` to mend."""
+    """Add the `sides` that run against each other. Each notice has the `positions` to mend."""
+    results, (against, others) = scaling.columns, sides or ((), ())
     notices = list(score_notices(plan, results, position))
     if is_index(plan):  # a pillar's direction is that of its indicators
         against = [p for p in against if p < plan.width]
     if against and all(notice.kind != _SUBTRACTED.kind for notice in notices):  # a mend at a time
-        notices.append(_against_notice(plan, results, against))
+        notices.append(_against_notice(plan, results, against, others))
     mendable = (
         notice.with_values(
             can_mend=not plan.use and all(_can_change(plan, p) for p in columns_in(notice))
         )
         for notice in notices
     )
-    return *mendable, *_on_unscored(plan, results, position)
+    return *mendable, *_on_unscored(plan, scaling, position)
 
 
 def unscored(result: ColumnResult) -> Mask:
@@ -131,25 +137,32 @@ def _has_gaps(plan: Plan, results: _Results, position: int) -> bool:
     return not is_filled and bool(unscored(results[position]).any())
 
 
-def _source_of_gaps(plan: Plan, results: _Results, position: int) -> int:
-    """Give the lowest score on the way down that allows no blank. Mending it mends those above."""
-    scores = plan.score_definitions
-    for part in scores[position].positions:
-        if _has_gaps(plan, results, part) and scores[part].least is None:
-            source = _source_of_gaps(plan, results, part)
-            if len(scores[source].terms) > 1:
+def _source_of_gaps(plan: Plan, scaling: "Scaling", position: int) -> int | None:
+    """Give the lowest score on the way down that would score more rows if it allowed blanks."""
+    scores, seen = plan.score_definitions, set[int]()
+
+    def search(score: int) -> int | None:
+        seen.add(score)
+        for part in scores[score].positions:
+            is_new = part not in seen and _has_gaps(plan, scaling.columns, part)
+            if is_new and scores[part].least is None and (source := search(part)):
                 return source
-    return position
+        rows = np.flatnonzero(unscored(scaling.columns[score]))
+        blanks = (np.isnan(scaling.numbers(part, rows)) for part in scores[score].positions)
+        return None if all(blank.all() for blank in blanks) else score
+
+    return search(position)
 
 
-def _on_unscored(plan: Plan, results: _Results, position: int) -> Iterator[Message]:
+def _on_unscored(plan: Plan, scaling: "Scaling", position: int) -> Iterator[Message]:
     """A score that takes over the blanks of its parts speaks for them."""
+    results = scaling.columns
     scores, result = plan.score_definitions, results[position]
     above = (p for p, s in scores.items() if s.least is None and position in s.positions)
     if _has_gaps(plan, results, position) and not any(_has_gaps(plan, results, p) for p in above):
         rows, kept = unscored(result), result.block.sets.kept
-        score = scores[source := _source_of_gaps(plan, results, position)]
-        can_mend = not plan.use and (score.least or len(score.terms)) > 1
+        source = None if plan.use else _source_of_gaps(plan, scaling, position)
+        can_mend = source is not None
         wording = _ONE_BLANK if can_mend and scores[position].least is None else _MANY_BLANKS
         yield wording.with_kind("unscored").with_values(
             count=int(np.count_nonzero(rows)),
@@ -169,17 +182,25 @@ def _can_change(plan: Plan, position: int) -> bool:
     return plan[position].ticked or plan.can_tick(position)
 
 
-def _against_notice(plan: Plan, results: _Results, against: Sequence[int]) -> Message:
-    """Items should agree with each other. The indicators of an index need not."""
+def _against_notice(
+    plan: Plan, results: _Results, against: Sequence[int], others: Sequence[int]
+) -> Message:
+    """Items should agree, and indicators need not. The data cannot tell which side is right."""
     are_items = plan.job == "survey" or (
         not is_index(plan) and all(_is_rating(plan, results, p) for p in against)
     )
-    names = truncated_list(
-        [excerpt(plan[position].name, 20) for position in against[: _NAMED + 1]], _NAMED
+    names, other_names = (
+        truncated_list([excerpt(plan[p].name, 20) for p in side[: _NAMED + 1]], _NAMED)
+        for side in (against, others)
     )
+    can_swap = all(_can_change(plan, p) and (p < plan.width or not is_index(plan)) for p in others)
     wording = _ITEMS_AGAINST if are_items else _COLUMNS_AGAINST
-    return wording.with_values(items=names, count=len(against), positions=against).with_kind(
-        "against"
+    return wording.with_kind("against").with_values(
+        items=names,
+        others=other_names,
+        count=len(against),
+        positions=against,
+        other_side=others if can_swap else (),
     )
 
 

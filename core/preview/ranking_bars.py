@@ -63,9 +63,8 @@ class Footnotes:
     @classmethod
     def of(cls, ranking: Ranking, rows: Indices) -> "Footnotes":
         """Each missing part has a mark of its own, unless they are too many."""
-        plan, score = ranking.scaling.plan, ranking.score
-        missing = zip(score.positions, ranking.missing(rows), strict=True) if score.least else ()
-        lacking = {position: rows[flags] for position, flags in missing if flags.any()}
+        plan = ranking.scaling.plan
+        lacking = {position: rows[lack] for position, _, lack in ranking.parts(rows) if lack.any()}
         if len(lacking) > len(_FOOTNOTE_MARKS):
             mark, marked = _FOOTNOTE_MARKS[0], np.concatenate([*lacking.values()]).tolist()
             notes = [note("{mark} Some parts are missing.", mark=mark)]

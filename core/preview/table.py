@@ -279,7 +279,7 @@ def next_preview(
     )
     kept = {position: found for position, found in consistency.items() if position in plan.scores}
     on_scores = {
-        position: notices_on_card(plan, scaling.columns, position, found.against)
+        position: notices_on_card(plan, scaling, position, found.sides)
         for position, found in ({} if waiting else kept).items()
     }
     columns = ColumnPreviews(scaling, ready, pending)

@@ -70,15 +70,14 @@ def ranking_heading(ranking: Ranking) -> Message:
 
 
 def _count_of_parts(ranking: Ranking, say: Say) -> Iterator[NumberColumn]:
-    """Give that column only if some row is ranked on fewer parts than the score has."""
-    if ranking.score.least is None:
-        return
-    counts = np.full(len(ranking.rows), float(len(ranking.score.terms)))
-    for is_missing in ranking.missing(ranking.rows):
+    """Count the table's own columns in a score, at any depth, if a ranked row lacks some."""
+    counts, total = np.zeros(len(ranking.rows)), 0
+    for position, is_present, _ in ranking.parts(ranking.rows):
         stop_if_cancelled()
-        counts -= is_missing
-    if (counts[~np.isnan(ranking.scores)] < len(ranking.score.terms)).any():
-        title = note("Parts present (of {total:,})", total=len(ranking.score.terms))
+        if position < ranking.scaling.plan.width:
+            counts, total = counts + is_present, total + 1
+    if (counts[~np.isnan(ranking.scores)] < total).any():
+        title = note("Parts present (of {total:,})", total=total)
         yield NumberColumn.of(say(title), counts, 0)
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from core.base.messages import excerpt, note, truncated_list
 from core.plan.jobs import Job, job_of
 from core.plan.plan import TOO_MANY_STEPS, Plan
 from core.plan.score_edits import possible_terms, rank_of, unused_results
@@ -19,6 +20,10 @@ from gui.state.document import Document
 from gui.state.edit_queue import EditResult
 from gui.state.loading import reading_for, ready_for_job, set_up_job
 from gui.state.step_edits import StepEdits
+
+_RANK_MOVED = note(
+    "{score} now has the rank, in place of {ranks}. To rank a part too, choose Change… on its card."
+)
 
 
 class StepCommands(QObject):
@@ -91,10 +96,14 @@ class StepCommands(QObject):
         if allows_blanks:
             dialog.allow_blanks()
         if dialog.run():
-            before = document.plan.scores
+            before, names = document.plan.scores, document.plan.names[document.plan.width :]
             had_rank = position in before and rank_of(document.plan, position)
             document.change_plan(step, plan := dialog.plan)
-            position = position if position in before else plan.names.index(dialog.name)
+            is_new = position not in before
+            position = plan.names.index(dialog.name) if is_new else position
             document.select(position)
             if rank_of(plan, position) and not had_rank:
                 self.ranking_added.emit()
+            if is_new and (gone := [excerpt(name) for name in names if name not in plan.names]):
+                ranks, score = truncated_list(gone), excerpt(dialog.name)
+                document.report(_RANK_MOVED.with_values(score=score, ranks=ranks))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import (
     QButtonGroup,
     QFormLayout,
@@ -69,7 +70,10 @@ class ScoreDialog(Dialog):
         self._choices = possible_terms(plan, position)
         self._list = self._list_of_terms(table)
         self._allows_blanks = CheckBox(tr("Also where some are blank, if at least"))
-        self._allows_blanks.setChecked(score.least is not None)
+        earlier = (s for s in plan.score_definitions.values() if s.how != "rank" and s.terms)
+        shares = [(s.least or 0) / len(s.terms) for s in earlier]
+        self._last_share = shares[-1] if is_new and shares else 0.0
+        self._allows_blanks.setChecked(bool(score.least or self._last_share))
         self._least = named(QSpinBox(minimum=1, maximum=max(len(self._choices), 1)), tr("At least"))
         self._least.setValue(score.least or 1)
         self._ranked = CheckBox(tr("Add its rank too, with 1 for the highest"))
@@ -77,6 +81,10 @@ class ScoreDialog(Dialog):
         self._tally, self._verdict = one_line(), NoticeBox()
         self._lay_out()
 
+        self._follow_last_score()
+        self._list.changed.connect(self._follow_last_score)
+        self._least.valueChanged.connect(self._forget_last_score)
+        self._allows_blanks.clicked.connect(self._forget_last_score)
         self._allows_blanks.clicked.connect(self._allow_one_blank)
         self._kinds.idClicked.connect(self._follow_kind)
         changes = self._name.textChanged, self._list.changed, self._least.valueChanged
@@ -166,6 +174,16 @@ class ScoreDialog(Dialog):
         """Without blanks, a prorated sum would only be a sum."""
         if self._score.how == "prorated":
             self.allow_blanks()
+
+    def _follow_last_score(self) -> None:
+        """Ask for the same share of the parts as the last score does, but allow a blank."""
+        if self._last_share:
+            count = len(self._list.ticked)
+            with QSignalBlocker(self._least):
+                self._least.setValue(min(round(self._last_share * count), count - 1))
+
+    def _forget_last_score(self) -> None:
+        self._last_share = 0.0
 
     def _allow_one_blank(self) -> None:
         self._least.setValue(len(self._score.terms) - 1)

@@ -153,6 +153,10 @@ class Workbench(QObject):
         self.advice.close_advice()
         self.workspace.plots.show_view(name)
 
+    def _add_step(self) -> None:
+        self.workspace.steps.select_open_score()
+        self.steps.add_step()
+
     def _read_about(self, subject: Subject) -> None:
         show_manual(self._window, place_of(subject))
 
@@ -206,7 +210,7 @@ class Workbench(QObject):
             "sheet": self._show_sheet,
             "correct": self.corrections.correct_selected,
             "omit": self.corrections.omit_selected,
-            "step": self.steps.add_step,
+            "step": self._add_step,
             "score": self.steps.add_score,
             "numbers": recipes.show_numbers,
             "elsewhere": recipes.show_code,

@@ -1,7 +1,8 @@
 """The edits that mend what a score's notice is about."""
 
-from collections.abc import Callable
-from functools import reduce
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from typing import cast
 
 from core.base.messages import Message
 from core.pipeline.score_notices import columns_in
@@ -26,11 +27,18 @@ def score_remedies(
             text = tr(("Reverse it instead", "Reverse them instead"), count=count)
             edit, change = tr("reversing"), lambda p: reversing_instead(p, position, terms)
         case "against":
-            text = tr(("Reverse it", "Reverse them"), count=count)
-            edit, change = tr("reversing"), lambda p: reduce(with_item_reversed, terms, p)
+            others = cast(Sequence[int], notice.values["other_side"])
+            first = tr(("Reverse it", "Reverse the first {count}"), count=count)
+            second = tr(("Reverse the other one", "Reverse the other {count}"), count=len(others))
+            sides = (first, terms), (second, others)
+            return [(text, partial(_reverse, document, side)) for text, side in sides if side]
         case "unscored":
             source = notice.values["source"]
             return [(tr("Allow blanks…"), lambda: document.blanks_wanted.emit(source))]
         case _:
             return []
     return [(text, lambda: document.change_plan(edit, change(document.plan)))]
+
+
+def _reverse(document: Document, items: Sequence[int]) -> None:
+    document.change_plan(tr("reversing"), reduce(with_item_reversed, items, document.plan))

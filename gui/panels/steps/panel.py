@@ -118,6 +118,11 @@ class StepsPanel(QWidget):
         self._refresh()
         self._show(self._steps[chain_index])
 
+    def select_open_score(self) -> None:
+        """A step is meant for the score whose card is open."""
+        if isinstance(self._open, ScoreCard):
+            self._document.select(self._page_of_scores()[self._scores.index(self._open)])
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a low panel, the card for a model scrolls with the steps, or it would squeeze them."""
         super().resizeEvent(event)
@@ -208,7 +213,7 @@ class StepsPanel(QWidget):
     ) -> Card | None:
         plan, current = self._document.plan, self._document.current
         score = score_in_focus(plan, current)
-        if score in scores and (current in plan.scores or not steps):
+        if score in scores and current in plan.scores:
             return self._scores[scores.index(score)]
         if not steps:
             return None

@@ -15,6 +15,7 @@ from core.pipeline.scaling import fit
 from core.plan.plan import Plan
 from core.plan.score import Score, Term
 from core.plan.score_edits import with_score
+from core.preview.ranking_bars import Footnotes
 from core.reading.read import read_table
 from core.table.read_options import ReadOptions
 from core.writing import plain_table
@@ -117,6 +118,18 @@ def test_rows_that_are_ranked_on_fewer_parts_say_so(read):
     counts = ranking_table(ranking_of(read(PLACES), least=1)).columns[3]
     assert counts.title == "Parts present (of 2)"
     assert counts.values(slice(6)).tolist() == [2, 2, 2, 2, 1, 2]
+
+
+def test_a_part_that_a_pillar_lacks_shows_in_the_ranking_of_the_index(read):
+    table = read("who,a,b,c\nAnn,,9.5,9.5\nBo,2.5,3.5,4.5\nCy,1.5,0.5,2.5\n")
+    plan = Plan.default_for(table)
+    plan = with_score(plan, "P", Score("mean", (Term(1), Term(2)), 1))
+    plan = with_score(plan, "T", Score("mean", (Term(3), Term(4))))
+    ranking = Ranking.of(fit(table, plan), 5)
+    counts = ranking_table(ranking).columns[3]
+    assert (counts.title, counts.values(slice(3)).tolist()) == ("Parts present (of 3)", [2, 3, 3])
+    footnotes = Footnotes.of(ranking, ranking.rows)
+    assert (footnotes.marks, [*map(str, footnotes.notes)]) == ({0: "*"}, ["* Without a."])
 
 
 def test_a_workbook_is_ready_to_print(read, tmp_path):

@@ -85,9 +85,14 @@ def test_alpha_is_the_same_however_the_rows_are_cut():
 
 @pytest.mark.parametrize(
     ("directions", "expected"),
-    [((1, 1, 1), []), ((-1, 1, 1), [0]), ((1, 1, 1, -1.4, -1.4), [3, 4]), ((1, -1), [1])],
+    [
+        ((1, 1, 1), []),
+        ((-1, 1, 1), [[0], [1, 2]]),
+        ((1, 1, 1, -1.4, -1.4), [[3, 4], [0, 1, 2]]),
+        ((1, -1), [[1], [0]]),
+    ],
 )
-def test_the_fewer_items_are_named_as_running_the_other_way(directions, expected):
+def test_items_that_run_against_each_other_are_split_with_the_fewer_first(directions, expected):
     assert opposed(items_that_run(*directions)) == expected
 
 

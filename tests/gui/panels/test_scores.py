@@ -77,7 +77,7 @@ def test_a_notice_that_goes_does_not_move_the_weight_being_held(researcher):
 
 def test_an_item_that_runs_the_other_way_is_pointed_out_and_reversed_in_a_click(researcher):
     add_score(researcher, "calm", "q1", "q2", "q3")
-    assert "“q3” runs against the other items" in researcher.window.banner.text()
+    assert "“q3” runs against “q1”, “q2”" in researcher.window.banner.text()
     researcher.click("Reverse it")
     items = np.array([[1, 2, 4, 5, 3], [2, 1, 4, 4, 5], [1, 2, 4, 5, 3]])
     alpha = 1.5 * (1 - items.var(axis=1).sum() / items.sum(axis=0).var())
@@ -232,12 +232,12 @@ def test_a_subtracted_rating_is_reversed_instead_in_a_click(researcher, exported
     np.testing.assert_allclose(exported("again.csv").calm[0], 8 / 3)
 
 
-def test_an_index_is_not_told_to_check_its_wording(researcher):
+def test_an_index_is_not_told_that_it_must_reverse(researcher):
     researcher.pick("For", "An index")
     add_score(researcher, "index", "q1", "q2", "q3")
     researcher.click("Next notice")  # the row without a score comes first
-    assert "“q3” falls as the other columns rise" in researcher.reads()
-    assert "wording" not in researcher.reads()
+    assert "“q3” runs against “q1”, “q2”. Reverse a side only if" in researcher.reads()
+    assert "Reverse one side" not in researcher.reads()
 
 
 def test_alpha_is_for_a_survey_and_not_for_an_index(researcher):
@@ -356,3 +356,61 @@ def test_an_earlier_score_that_starts_ticked_is_named_first(researcher):
 
     researcher.in_next_dialog(read_it)
     researcher.menu("score")
+
+
+@pytest.mark.parametrize(
+    ("button", "first"), [("Reverse the first 2", 1), ("Reverse the other 3", 5)]
+)
+def test_either_side_of_a_scale_can_be_reversed(newcomer, write, exported, button, first):
+    lines = (f"{n},{6 - n},{n},{6 - n},{n}\n" for n in [1, 2, 3, 4, 5] * 4)
+    newcomer.open(write("a,b,c,d,e\n" + "".join(lines)))
+    newcomer.pick("For", "A survey")
+    add_score(newcomer, "s", *"abcde")
+    assert "“b”, “d” run against “a”, “c”, “e”" in newcomer.window.banner.text()
+    newcomer.click(button)
+    assert exported().s[0] == first
+
+
+def test_blanks_are_not_offered_where_every_item_is_blank(researcher, write):
+    researcher.open(write(ITEMS.replace("Fay,4,,1", "Fay,,,1"), "skipped.csv"))
+    researcher.pick("For", "A survey")
+    add_score(researcher, "calm", "q1", "q2")
+    assert "1 of 6 rows has no “calm”, as too few" in researcher.window.banner.text()
+    with pytest.raises(LookupError):
+        researcher.click("Allow blanks…")
+
+
+def test_the_ranks_that_an_index_takes_from_its_pillars_are_named(analyst):
+    assert "in place of “P_rank”, “Q_rank”, “R_rank”" in analyst.window.banner.text()
+
+
+def test_a_new_score_allows_blanks_as_the_last_one_does(researcher):
+    add_score(researcher, "A", "q1", "q2", "q3", clicks=["Also where some are blank, if at least"])
+    add_score(researcher, "B", "q1", "q2", "q3")
+    add_score(researcher, "C", "q1", "q2")
+    add_score(researcher, "D", "q1", "q2", "q3", "A")
+    assert [s.least for s in researcher.document.plan.score_definitions.values()] == [2, 2, 1, 2]
+
+
+@pytest.mark.parametrize("way", ["found items", "card"])
+def test_a_step_goes_to_the_score_whose_card_is_open(researcher, exported, way):
+    if way == "found items":
+        researcher.space.columns.search.setText("q")
+    researcher.document.select(1, [1, 2])
+    add_score(researcher, "calm", "q1", "q2")
+    if way == "card":
+        researcher.click_column("q1")
+        researcher.add_step("Logarithm")
+        researcher.click("Score: calm")
+    researcher.add_step("z-scores (standardise)")
+    assert exported().calm.mean() == pytest.approx(0)
+
+
+def test_a_score_s_card_closes_while_steps_would_go_to_an_item(newcomer, write):
+    newcomer.open(write(ITEMS))
+    newcomer.step_menu("Remove")
+    add_score(newcomer, "calm", "q1", "q2")
+    newcomer.click_column("q1")
+    assert "alpha is" not in newcomer.reads()
+    newcomer.add_step("z-scores (standardise)")
+    assert newcomer.document.plan.chain(1)
