@@ -24,7 +24,7 @@ from core.writing.safely import write_pieces
 
 _FIRST_ROWS = slice(200)
 _BETWEEN_NUMBERS = DELIMITERS.keys()  # the user may name a sign that numbers have too
-_CELLS_IN_A_JOB = 2 * SLICE_CELLS  # each has a cost for each block
+_CELLS_IN_A_JOB = 4 * SLICE_CELLS  # each has a cost for each block
 _CELLS_FOR_A_FIELD = 100  # in one call
 _MOST_ODD = 0.5  # with more blanks and whole numbers, it is quicker to go cell by cell
 _FEW_COLUMNS = 20  # more leave no doubt
