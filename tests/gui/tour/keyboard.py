@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLineEdit, QProgressBar
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QProgressBar
 
 from gui.plots.plot import Plot
 from tests.gui.tour.faults import Fault, describe, is_control, on_show
@@ -28,6 +28,7 @@ def tab_stops(window, key=Qt.Key.Key_Tab):
 
 def faults_by_keyboard(window):
     window.activateWindow()  # for its shortcuts. Off screen, nothing does so when a dialog closes.
+    QApplication.processEvents()  # the wait below would take a dialog's activity for its parent's
     assert QTest.qWaitForWindowActive(window)
     stops = list(filter(None, tab_stops(window)))
     missed = [widget for widget in on_show(window) if _is_missed(widget, stops)]

@@ -38,7 +38,9 @@ def test_the_hard_table(arrive, write, tmp_path, language, scale):
     tourist.see_cards("column")
     tourist.see_tabs()
     QApplication.clipboard().setText("a\tb\n1\t2\n")
+    column = document.current
     tourist.see_menus()
+    document.select(column)  # Add a step went to the score, whose card was open
     tourist.see_trial()
     tourist.do("scope", partial(bench.steps.change_scope, 1))
     tourist.do("samples", bench.commands.choose_samples)
