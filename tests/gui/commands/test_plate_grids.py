@@ -36,16 +36,16 @@ def test_use_and_export_reads_and_writes_next_weeks_grids_alike(newcomer, write,
 
 @pytest.mark.parametrize("clicks", [(), ("More settings",)])
 @pytest.mark.parametrize("kind", ["Text", "Excel"])
-def test_asking_for_grids_does_not_move_the_export_button(newcomer, write, qtbot, kind, clicks):
+def test_asking_for_grids_keeps_export_under_the_pointer(newcomer, write, qtbot, kind, clicks):
     def tick(dialog):
         newcomer.pick("Format", kind)
         spots = []
         for name in (*clicks, *["As grids, laid out like the plates"] * 2):
             newcomer.click(name)
             QApplication.processEvents()
-            spots.append(dialog.confirm.pos())
+            spots.append(dialog.confirm.geometry())
         dialog.reject()
-        assert spots == spots[:1] * len(spots)
+        assert all(spot.contains(spots[0].center()) for spot in spots)
 
     newcomer.open(write(plate(0)))
     newcomer.in_next_dialog(tick)

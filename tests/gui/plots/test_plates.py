@@ -78,6 +78,7 @@ def test_wells_are_left_out_on_all_plates_or_one_and_put_back(user):
 
 
 def test_dragging_gives_percent_of_control_and_each_mark_is_one_undo(user):
+    user.window.resize(1600, 700)  # the hint gives way to the brushes where both do not fit
     plan = user.document.plan
     mark_both(user)
     assert user.document.shown.results() == pytest.approx(percent_of_control(FRAME))
