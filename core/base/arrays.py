@@ -30,6 +30,18 @@ def to_mask(booleans: pa.BooleanArray) -> Mask:
     return found & _unpacked(valid, booleans) if booleans.null_count else found
 
 
+def to_floats(numbers: pa.DoubleArray) -> Floats:
+    """View numbers that Arrow has just made, with NaN written over each null and infinity."""
+    valid, data = numbers.buffers()
+    values = np.frombuffer(data, float, len(numbers), 8 * numbers.offset)
+    is_number = np.isfinite(values)
+    if numbers.null_count:
+        is_number &= _unpacked(valid, numbers)
+    if not is_number.all():
+        values[~is_number] = np.nan
+    return values
+
+
 def _unpacked(bits: pa.Buffer | None, array: pa.Array) -> Mask:
     first, skipped = divmod(array.offset, 8)
     packed = np.frombuffer(bits or b"", np.uint8)[first:]
@@ -39,6 +51,19 @@ def _unpacked(bits: pa.Buffer | None, array: pa.Array) -> Mask:
 def mask_indices(mask: Mask | None, height: int) -> Indices:
     """Give the indices where a mask is true. None stands for all rows."""
     return np.arange(height) if mask is None else np.flatnonzero(mask)
+
+
+def sparse_indices(mask: Mask) -> Indices:
+    """Give the indices where a mask is true, if that is rare. It skips eight at a time."""
+    packed = np.packbits(mask)
+    used = np.flatnonzero(packed != 0)
+    bits = np.flatnonzero(np.unpackbits(packed[used]).view(bool))
+    return np.asarray(used[bits >> 3] * 8 + (bits & 7))
+
+
+def counts_by_line(marks: Mask) -> Indices:
+    """Count the marks in each line. NumPy's own count along an axis is ten times slower."""
+    return np.asarray(np.bitwise_count(np.packbits(marks, axis=1)).sum(axis=1, dtype=np.intp))
 
 
 def equal_runs(values: NDArray[Any]) -> list[slice]:
@@ -147,12 +172,15 @@ def swap_decimal_marks(cells: Texts) -> Texts:
 
 def substrings(text: bytes, starts: Indices, ends: Indices, absent: Mask) -> Texts:
     """Cut cells out of a text, leaving out what lies between them."""
-    edges = np.empty(2 * len(starts), np.int32)
-    edges[::2], edges[1::2] = starts, ends
-    parts = pa.StringArray.from_buffers(len(edges) - 1, pa.py_buffer(edges), pa.py_buffer(text))
-    return parts.take(
-        pa.array(np.arange(0, len(edges), 2, dtype=np.int32), mask=absent if absent.any() else None)
-    )
+    cells = np.arange(0, 2 * len(starts), 2, dtype=np.int32)
+    parts = cut_at(text, np.column_stack([starts, ends]).ravel())
+    return parts.take(pa.array(cells, mask=absent if absent.any() else None))
+
+
+def cut_at(text: bytes, edges: Indices) -> Texts:
+    """Give what lies between each edge and the next, without copying the text."""
+    offsets = pa.py_buffer(edges.astype(np.int32))
+    return pa.StringArray.from_buffers(len(edges) - 1, offsets, pa.py_buffer(text))
 
 
 def join_adjacent(cells: Texts, stops: Indices) -> Texts:

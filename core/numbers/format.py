@@ -12,7 +12,9 @@ from core.base.arrays import (
     Indices,
     Mask,
     Texts,
+    cut_at,
     join_adjacent,
+    sparse_indices,
     substrings,
     swap_decimal_marks,
 )
@@ -48,18 +50,17 @@ def write_rows(rows: Floats, decimal: DecimalMark, delimiter: str, fillers: Text
         text = text.translate(bytes.maketrans(b".,", f"{decimal}{delimiter}".encode()))
     signs = np.frombuffer(text, np.uint8)
     is_end = signs == ord("]")
-    if len(fillers):
-        is_end |= signs == ord("n")
-    ends = np.flatnonzero(is_end)[:-1]
+    if not len(fillers):
+        lines = cut_at(text, np.append(0, sparse_indices(is_end)[:-1] + 1) + 1)
+        return pc.binary_slice(lines.view(pa.binary()), len("["), -len("],")).view(pa.string())
+    ends = sparse_indices(is_end | (signs == ord("n")))[:-1]
     is_gap = signs[ends] == ord("n")
     starts = np.append(len("[["), (ends + np.where(is_gap, len("null"), len("],[")))[:-1])
-    pieces = substrings(text, starts, ends, np.zeros(len(ends), bool))
-    if not len(fillers):
-        return pieces
+    pieces = cut_at(text, np.column_stack([starts, ends]).ravel())  # and what lies between them
     places = np.arange(len(ends)) + np.cumsum(is_gap) - is_gap  # of the pieces, among the fillers
     order = np.empty(len(ends) + len(fillers), np.int32)
-    order[places] = np.arange(len(ends))
-    order[places[is_gap] + 1] = np.arange(len(ends), len(order))
+    order[places] = np.arange(0, len(pieces), 2)
+    order[places[is_gap] + 1] = len(pieces) + np.arange(len(fillers))
     return join_adjacent(pa.concat_arrays([pieces, fillers]).take(order), places[~is_gap] + 1)
 
 

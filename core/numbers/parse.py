@@ -16,6 +16,7 @@ from core.base.arrays import (
     matching,
     swap_decimal_marks,
     text_bytes,
+    to_floats,
     to_mask,
     with_nulls,
 )
@@ -53,10 +54,9 @@ def read_numbers(cells: Texts, decimal: DecimalMark) -> Floats:
     # Arrow parses every number. The pattern for the cells that it would refuse takes four times as
     # long as that, so it is kept for text in which the signs alone do not give them away.
     with suppress(pa.ArrowInvalid):
-        likely_plain = _plain_where(cells, _are_not_plain(cells, decimal), decimal)
-        return _parsed(_without_blanks(likely_plain), decimal)
+        return _numbers(cells, _are_not_plain(cells, decimal), decimal)
     plain = to_mask(pc.match_substring_regex(cells, _plain_pattern(decimal)))
-    return _parsed(_plain_where(cells, ~plain, decimal), decimal)
+    return _numbers(cells, ~plain, decimal)
 
 
 def read_with_either_mark(cells: Texts) -> Floats:
@@ -90,17 +90,19 @@ def are_padded_dashes(cells: Texts) -> Mask:
     return to_mask(pc.match_substring_regex(cells, rf"^{_GAP}*[-–—]{_GAP}{{2,}}$"))
 
 
-def _without_blanks(cells: Texts) -> Texts:
-    blank = are_empty(cells)
-    return with_nulls(cells, blank) if blank.any() else cells
+def _numbers(cells: Texts, are_not_plain: Mask, decimal: DecimalMark) -> Floats:
+    skipped = are_not_plain | are_empty(cells)
+    values = _parsed(with_nulls(cells, skipped) if skipped.any() else cells, decimal)
+    if are_not_plain.any():
+        others = cells.filter(are_not_plain).fill_null("").dictionary_encode()
+        numbers = _parsed(_made_plain(others.dictionary, decimal), decimal)
+        values[are_not_plain] = numbers[np.asarray(others.indices)]
+    return values
 
 
 def _parsed(cells: Texts, decimal: DecimalMark) -> Floats:
     with_points = cells if decimal == "." else swap_decimal_marks(cells)
-    values = pc.cast(with_points, pa.float64()).to_numpy(zero_copy_only=False)
-    values = np.require(values, requirements="W")
-    values[np.isinf(values)] = np.nan
-    return np.asarray(values)
+    return to_floats(pc.cast(with_points, pa.float64()))
 
 
 def _are_not_plain(cells: Texts, decimal: DecimalMark) -> Mask:
@@ -121,23 +123,13 @@ def _are_not_plain(cells: Texts, decimal: DecimalMark) -> Mask:
     return having_bytes(cells, is_odd) | to_mask(pc.ends_with(cells, ","))
 
 
-def _plain_where(cells: Texts, which: Mask, decimal: DecimalMark) -> Texts:
-    if which.all():
-        return _made_plain(cells, decimal)
-    if not which.any():
-        return cells
-    return pc.replace_with_mask(cells, which, _made_plain(cells.filter(which), decimal))
-
-
 def _plain_pattern(decimal: DecimalMark) -> str:
     digits = r"\d+\.?\d*|\.\d+" if decimal == "." else r"\d+|\d*,\d+"  # "25," is half a list
     return rf"^[+-]?(?:{digits}){_EXPONENT}$"
 
 
-def _made_plain(cells: Texts, decimal: DecimalMark) -> Texts:
+def _made_plain(words: Texts, decimal: DecimalMark) -> Texts:
     """Strip numbers of padding, units and thousands marks. Any other cell becomes null."""
-    encoded = cells.dictionary_encode()
-    words = encoded.dictionary
     non_ascii = ~to_mask(pc.string_is_ascii(words))
     if non_ascii.any():
         to_ascii = _TO_ASCII | {ord("٫"): decimal}
@@ -151,7 +143,7 @@ def _made_plain(cells: Texts, decimal: DecimalMark) -> Texts:
     if candidate.any():
         stripped = _without_number_format(words.filter(candidate), decimal)
         plain = pc.replace_with_mask(plain, candidate, stripped)
-    return plain.take(encoded.indices)
+    return plain
 
 
 def _may_have_units(words: Texts) -> bool:

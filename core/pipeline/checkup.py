@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.base.arrays import Floats, Mask
+from core.base.arrays import Floats, Mask, counts_by_line
 from core.base.messages import Message, note, phrase, warning
 from core.base.pieces import are_whole, column_blocks
 from core.numbers.format import format_number
@@ -89,8 +89,8 @@ def not_clearly_scaled(table: Table, seen: Mapping[int, Seen]) -> list[int]:
 
 def share_within(values: Floats, lows: Floats, highs: Floats) -> Floats:
     """Give the share of each line's numbers that lie between its ends, or 0 if it has none."""
-    within = ((lows[:, None] <= values) & (values <= highs[:, None])).sum(axis=1)
-    return np.asarray(within / np.maximum((~np.isnan(values)).sum(axis=1), 1))
+    within = counts_by_line((lows[:, None] <= values) & (values <= highs[:, None]))
+    return np.asarray(within / np.maximum(counts_by_line(~np.isnan(values)), 1))
 
 
 @np.errstate(all="ignore")

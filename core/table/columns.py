@@ -10,7 +10,17 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from core.base.arrays import ALL, Floats, Indices, Mask, Rows, Texts, concat_texts, equal_runs
+from core.base.arrays import (
+    ALL,
+    Floats,
+    Indices,
+    Mask,
+    Rows,
+    Texts,
+    concat_texts,
+    counts_by_line,
+    equal_runs,
+)
 from core.base.cache import lazy
 from core.base.pieces import are_whole, batches, columns_in_a_block
 from core.numbers.marks import DecimalMark
@@ -74,11 +84,11 @@ class ColumnBlock:
 
     @lazy
     def counts(self) -> Indices:
-        return _counted(~np.isnan(self.values))
+        return counts_by_line(~np.isnan(self.values))
 
     @lazy
     def unparsed_counts(self) -> Indices:
-        return _counted(self.unparsed)
+        return counts_by_line(self.unparsed)
 
     @lazy
     def is_numeric(self) -> Mask:
@@ -372,8 +382,3 @@ def _has_rows(template: Column) -> bool:
 
 def _lines(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
     return arrays[0][None] if len(arrays) == 1 else np.array(arrays)
-
-
-def _counted(marks: Mask) -> Indices:
-    """Count in each line. NumPy is far quicker without an axis."""
-    return np.array([np.count_nonzero(marks)]) if len(marks) == 1 else marks.sum(axis=1)

@@ -4,8 +4,18 @@ import numpy as np
 import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 
-from core.base.arrays import containing, starting_with, to_mask, trimmed, with_nulls
+from core.base.arrays import (
+    containing,
+    counts_by_line,
+    sparse_indices,
+    starting_with,
+    to_floats,
+    to_mask,
+    trimmed,
+    with_nulls,
+)
 
 SKIPPED = st.integers(0, 11)
 
@@ -27,3 +37,16 @@ def test_looking_at_bytes_agrees_with_looking_at_each_text(texts, skipped):
     assert with_nulls(cells, marked).to_pylist() == [
         None if is_marked else text for text, is_marked in zip(texts, marked, strict=True)
     ]
+
+
+@given(arrays(bool, array_shapes(min_dims=2, max_dims=2, min_side=0, max_side=40)))
+def test_marks_are_found_and_counted_as_numpy_does(marks):
+    assert sparse_indices(marks.ravel()).tolist() == np.flatnonzero(marks).tolist()
+    assert counts_by_line(marks).tolist() == marks.sum(axis=1).tolist()
+
+
+@given(st.lists(st.none() | st.floats(), max_size=40), SKIPPED)
+def test_nulls_and_infinities_are_no_numbers(numbers, skipped):
+    expected = np.array(numbers[skipped:], float)
+    expected[np.isinf(expected)] = np.nan
+    np.testing.assert_array_equal(to_floats(pa.array(numbers, pa.float64())[skipped:]), expected)
