@@ -85,6 +85,15 @@ def in_parallel(
         wait([future for future in ahead if not future.cancel()])
 
 
+def sorted_in_parallel(values: Floats) -> Floats:
+    """Sort as NumPy does. A free thread takes the upper half of many values."""
+    if len(values) <= _BLOCK_CELLS or _is_in_pool.get():
+        return np.sort(values)
+    ordered = np.partition(values, len(values) // 2)
+    list(in_parallel(np.ndarray.sort, np.split(ordered, [len(values) // 2])))
+    return ordered
+
+
 def are_whole(values: Floats) -> bool:
     """Tell whether no value has a fraction. NaN has none."""
     parts = chain([values[:_VALUES_TRIED_FIRST]], (values[batch] for batch in batches(len(values))))

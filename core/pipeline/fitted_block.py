@@ -221,7 +221,7 @@ class FittedBlock:
     @lazy
     def _seen(self) -> tuple[Indices, Floats, Floats, Floats]:
         selection, shape = self.sets.selection(self.sets.groups), (self.node.width, -1)
-        counts, ends = self.start.extent(selection)
+        counts, ends, _ = self.start.extent(selection)
         after = self.node.extent(self.sets.selection(self._counted.groups))
         if (counts.reshape(shape).sum(axis=1) != after.counts.reshape(shape).sum(axis=1)).any():
             has_result = ~np.isnan(self.node.block().values)
@@ -233,9 +233,9 @@ class FittedBlock:
 
     @lazy
     def _medians(self) -> Floats:
-        samples, (_, lows, highs, _) = self.start.samples(self.sets.selection()), self._seen
+        _, lows, highs, _ = self._seen
         ends = np.fmin.reduce(lows, axis=1), np.fmax.reduce(highs, axis=1)
-        return np.asarray(samples.at(samples.counts // 2).clip(*ends))
+        return np.asarray(self.start.extent(self.sets.selection()).middles.clip(*ends))
 
     @lazy
     def _counted(self) -> Selection:

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Protocol
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
@@ -28,6 +28,7 @@ class Extent(NamedTuple):
 
     counts: Indices
     ends: Floats  # a line of the lowest values, and one of the highest
+    middles: Floats
 
 
 class Fitter(Protocol):
@@ -43,6 +44,9 @@ class Fitter(Protocol):
 class Node(ABC):
     _large: WeakValueDictionary[Hashable, Any] = field(
         default_factory=WeakValueDictionary, init=False
+    )
+    _extents: WeakKeyDictionary[Selection, Extent] = field(
+        default_factory=WeakKeyDictionary, init=False
     )
 
     @property
@@ -64,8 +68,11 @@ class Node(ABC):
         return samples
 
     def extent(self, selection: Selection) -> Extent:
-        samples = self.samples(selection)
-        return Extent(samples.counts, samples.ends)
+        """It outlasts the samples, which would take another sort."""
+        if (extent := self._extents.get(selection)) is None:
+            samples = self.samples(selection)
+            extent = Extent(samples.counts, samples.ends, samples.at(samples.counts // 2))
+        return self._extents.setdefault(selection, extent)
 
     def _samples(self, selection: Selection) -> Samples:
         return selection.samples(self.block().values)
@@ -125,12 +132,11 @@ class StepNode(Node):
 
     def extent(self, selection: Selection) -> Extent:
         if self.keeps_sorted(selection) and selection not in self._large:
-            counts, ends = self.parent.extent(selection)
-            ends = self.bound.fit.apply(ends.ravel(), np.tile(self.sets_for(selection), 2)).reshape(
-                2, -1
-            )
-            if not np.isnan(ends[:, counts > 0]).any():  # the results in between lie between
-                return Extent(counts, np.sort(ends, axis=0))
+            counts, *figures = self.parent.extent(selection)
+            sets = np.tile(self.sets_for(selection), 3)
+            results = self.bound.fit.apply(np.vstack(figures).ravel(), sets).reshape(3, -1)
+            if not np.isnan(results[:, counts > 0]).any():  # the results in between lie between
+                return Extent(counts, np.sort(results[:2], axis=0), results[2])
         return super().extent(selection)
 
     def _samples(self, selection: Selection) -> Samples:

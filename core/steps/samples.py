@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.base.arrays import Floats, Indices, Mask
+from core.base.arrays import Floats, Indices, Mask, counts_by_line
 from core.base.cache import lazy
+from core.base.pieces import sorted_in_parallel
 from core.base.progress import wait_if_busy
 
 
@@ -26,13 +27,14 @@ class Samples:
     @classmethod
     def of_lines(cls, matrix: Floats) -> "Samples":
         """Make a set of the numbers in each line."""
-        ordered = np.sort(matrix, axis=1)
         if len(matrix) == 1:
-            return cls.one(ordered[0, : ordered[0].searchsorted(np.nan)])
+            ordered = sorted_in_parallel(matrix[0])
+            return cls.one(ordered[: ordered.searchsorted(np.nan)])
+        ordered = np.sort(matrix, axis=1)
         if not np.isnan(ordered[:, -1:]).any():
             return cls(ordered.ravel(), np.full(len(ordered), ordered.shape[1]))
         is_number = ~np.isnan(ordered)
-        return cls(ordered[is_number], is_number.sum(axis=1))
+        return cls(ordered[is_number], counts_by_line(is_number))
 
     @classmethod
     def from_unsorted(cls, values: Floats, counts: Indices) -> "Samples":

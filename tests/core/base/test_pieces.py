@@ -117,3 +117,12 @@ def test_quotes_that_pass_at_a_glance_need_no_mending(text):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(quoting, "_are_plainly_valid", lambda *_: False)
         assert quoting._mended(text.encode(), b",", has_more=False) == glanced
+
+
+@pytest.mark.parametrize("share_blank", [0, 0.1, 0.9])
+def test_a_long_column_is_sorted_in_halves_as_it_would_be_whole(share_blank):
+    random = np.random.default_rng(0)
+    values = random.normal(size=300_001).round(3)
+    values[random.random(len(values)) < share_blank] = np.nan
+    expected = np.sort(values[~np.isnan(values)])
+    np.testing.assert_array_equal(Samples.of_lines(values[None]).values, expected)
