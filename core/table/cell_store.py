@@ -67,9 +67,10 @@ class Cells:
         """Hold the texts at these places, which go column after column."""
         height = len(places) // width
         spans = _spans(height, width)
-        by_stack = pa.chunked_array(places[s.start * height : s.stop * height] for s in spans)
+        bounds = [slice(span.start * height, span.stop * height) for span in spans]
         # In one call, which lets other threads run. Each stack still gets memory of its own.
-        stacks = list(map(_as_stack, pc.take(texts, by_stack, boundscheck=False).chunks))
+        taken = pc.take(texts, pa.chunked_array(places[b] for b in bounds), boundscheck=False)
+        stacks = [taken[bound] for bound in bounds]
         return cls(stacks, [0, *(span.stop for span in spans)], pd.RangeIndex(1, height + 1))
 
     @classmethod
@@ -260,7 +261,8 @@ def _at_rows(stack: Stack, width: int, height: int, rows: Rows) -> Stack:
         # NumPy's `take` would first copy the whole of a matrix's column.
         return stack[places] if isinstance(stack, np.ndarray) else stack.take(places)
     near = np.split(rows, np.flatnonzero(np.diff(rows) > _FAR_APART) + 1)
-    taken = (stack[run[0] : run[-1] + 1].take(run - run[0]) for run in near)
+    spans = ((stack[run[0] : run[-1] + 1], run) for run in near)
+    taken = (span if len(span) == len(run) else span.take(run - run[0]) for span, run in spans)
     return pa.chunked_array([chunk for part in taken for chunk in part.chunks], stack.type)
 
 

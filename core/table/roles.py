@@ -21,7 +21,7 @@ from core.table.calendar import (
     suggests_a_date_part,
     unit_of,
 )
-from core.table.cells import text_of
+from core.table.cells import stored_text, text_of
 from core.table.column import ALL_ANSWERS, DURATIONS, Column
 from core.table.columns import ColumnBlock, Columns
 from core.table.dates import looks_like_dates
@@ -294,17 +294,17 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
     present = ~np.isnan(column.values)
     values = column.values[present]
     least, most = values.min(), values.max()
-    digits = trimmed(text_of(column.cells))
-    from_zero = digits.filter(present & starting_with(digits, "0"))
+    written = trimmed(stored_text(column.cells))
+    from_zero = written.filter(present & starting_with(written, "0"))
     if to_mask(pc.utf8_is_decimal(pc.utf8_slice_codeunits(from_zero, 1))).any():
         return Role.PADDED_CODE
-    if containing(digits, "Ee")[present].all() and _are_letter_codes(digits.filter(present)):
+    if containing(written, "Ee")[present].all() and _are_letter_codes(written.filter(present)):
         return Role.LETTER_CODE
     if are_date_parts(values, name):
         return Role.CALENDAR
     if least >= 0 and most <= 1:
         return Role.FLAG if least < most else Role.CONSTANT
-    if len(values) >= 3 and (np.diff(values / 2) == 0.5).all():  # halved against overflow
+    if len(values) >= 3 and most == least + len(values) - 1 and (np.diff(values) == 1).all():
         return Role.COUNT
     if suggests_codes(name):
         return Role.NAMED_CODE
@@ -314,17 +314,21 @@ def _role_of_whole_numbers(column: Column, name: str) -> Role:
         return Role.UNIX_TIME
     if _are_bar_codes(values):
         return Role.BAR_CODE
-    between = values[(values > least) & (values < most)]
-    if len(values) >= _VALUES_TO_TELL_CLASSES and (between == between[:1]).all():
+    is_between = (values > least) & (values < most)
+    has_four = (is_between & (values != values[is_between.argmax()])).any()
+    if len(values) >= _VALUES_TO_TELL_CLASSES and not has_four:
         return Role.CLASSES if least < most else Role.CONSTANT
     if suggests_classes(name) and (
         most <= _MOST_CLASSES or 2 * len(np.unique(values)) <= len(values)
     ):
         return Role.NAMED_CLASS
+    if most < FIRST_DAY_COUNT:
+        return Role.MEASUREMENT
+    digits = trimmed(text_of(column.cells))
     are_days = FIRST_DAY_COUNT < least <= most < LAST_DAY_COUNT and suggests_dates(name)
     if are_days and to_mask(pc.match_substring_regex(digits, _DAY_COUNT))[present].all():
         return Role.DATE
-    if most < FIRST_DAY_COUNT or not to_mask(pc.utf8_is_decimal(digits))[present].all():
+    if not to_mask(pc.utf8_is_decimal(digits))[present].all():
         return Role.MEASUREMENT
     if _FIRST_DATE < least <= most < _LAST_DATE and _are_dates(values):
         return Role.DATE

@@ -21,7 +21,7 @@ def find_last(profile: RowProfile) -> int:
     data = np.flatnonzero(
         profile.mostly_numbers & (~profile.comments | (profile.hashed & is_whole))
     )
-    if not len(data):
+    if not len(data) or data[-1] == len(profile) - 1:
         return len(profile) - 1
     longest_label = max(map(profile.word_count, data.tolist()))
     gaps_are_usual = len(data) > 1 and profile.after_gap[data[1:]].all()
