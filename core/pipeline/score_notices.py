@@ -134,7 +134,9 @@ def _has_gaps(plan: Plan, results: _Results, position: int) -> bool:
     if position < plan.width or plan[position].is_rank or results[position].has_failed:
         return False
     is_filled = any(step.method.family is Family.FILL for step in plan.chain(position))
-    return not is_filled and bool(unscored(results[position]).any())
+    result = results[position]
+    has_blanks = result.block.result_counts[result.index] < result.block.sets.height
+    return bool(has_blanks and not is_filled and unscored(result).any())
 
 
 def _source_of_gaps(plan: Plan, scaling: "Scaling", position: int) -> int | None:

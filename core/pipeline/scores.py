@@ -99,19 +99,19 @@ class ScoreColumn:
 @np.errstate(all="ignore")
 def add_up(score: Score, addends: Sequence[Addend], totals: Floats, lost: Mask) -> None:
     """Fill in the totals, and mark the rows that have their terms and yet no result."""
-    part, so_far = np.empty_like(totals), np.zeros(1)
+    so_far = np.zeros(1)
     weights, weight_sizes = np.zeros((2, 1))  # one for all rows, until a term has a blank
     weighted = [(t.weight, own) for t, own in zip(score.terms, addends, strict=True) if t.weight]
     for weight, (values, is_present, _) in weighted:
-        term = values if weight == 1 else np.multiply(values, weight, out=part)
-        so_far = np.add(so_far, term, out=totals)
+        so_far = np.add(so_far, values if weight == 1 else weight * values, out=totals)
         weights = weights + weight * is_present
         weight_sizes = weight_sizes + abs(weight) * is_present
     # Else 0.1 + 0.2 - 0.3 would outrank 0, or be divided by.
     largest = sum(abs(weight) * addend.largest for weight, addend in weighted)
-    if len(small := np.flatnonzero(np.abs(totals, out=part) < ROUNDING_NOISE * largest)):
+    noise = ROUNDING_NOISE * largest
+    if len(small := np.flatnonzero((-noise < totals) & (totals < noise))):
         sizes = sum(np.abs(weight * addend.values[small]) for weight, addend in weighted)
-        totals[small[part[small] < ROUNDING_NOISE * sizes]] = 0
+        totals[small[np.abs(totals[small]) < ROUNDING_NOISE * sizes]] = 0
     weights[np.abs(weights) < ROUNDING_NOISE * weight_sizes] = 0
     if score.how == "prorated":
         totals *= sum(term.weight for term in score.terms) / weights

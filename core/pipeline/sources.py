@@ -53,9 +53,11 @@ class SourceNode(Node):
     def column(self, index: int, rows: Rows = ALL) -> Block:
         column, fillable = self.original(index), self.columns.sets.fillable
         values, unparsed = column.values[None, rows], column.unparsed[None, rows]
-        blank = np.isnan(values) & ~unparsed
-        is_undetected = unparsed.any() and column.below_detection.any()
-        limits = column.detection_limits[None, rows] if is_undetected else None
+        blank, limits = np.isnan(values), None
+        if blank.any():
+            blank &= ~unparsed
+            is_undetected = unparsed.any() and column.below_detection.any()
+            limits = column.detection_limits[None, rows] if is_undetected else None
         return Block(values, blank if fillable is None else blank & fillable[rows], limits)
 
     def original(self, index: int) -> Column:
