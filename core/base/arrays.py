@@ -42,6 +42,12 @@ def to_floats(numbers: pa.DoubleArray) -> Floats:
     return values
 
 
+def from_floats(values: Floats) -> pa.DoubleArray:
+    """Hold numbers in Arrow without a copy, with null for NaN."""
+    parts = np.packbits(~np.isnan(values), bitorder="little"), np.ascontiguousarray(values)
+    return pa.Array.from_buffers(pa.float64(), len(values), list(map(pa.py_buffer, parts)))
+
+
 def _unpacked(bits: pa.Buffer | None, array: pa.Array) -> Mask:
     first, skipped = divmod(array.offset, 8)
     packed = np.frombuffer(bits or b"", np.uint8)[first:]

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from core.base import limits
-from core.base.arrays import Floats, are_empty, text_bytes
+from core.base.arrays import Floats, Mask, are_empty, text_bytes
 from core.base.pieces import are_whole, batches
 from core.base.progress import Progress
 from core.base.tally import Tally
@@ -42,7 +42,7 @@ def read_compact(
         return first
     numbers_only, notices, rows = frozenset(replaced_in(first)), Tally(), list[pd.Index]()
     room = _likely_height(origin, first)
-    columns = [_GrowingColumn(column, np.empty(room)) for column in first.columns]
+    columns = [_GrowingColumn(c, np.empty(room), np.zeros(room, bool)) for c in first.columns]
     for part in chain([first], parts):
         rows.append(part.cells.index)
         limits.check_shape(origin.name, sum(map(len, rows)), part.width)
@@ -82,8 +82,8 @@ class _GrowingColumn:
 
     template: Column  # a part that shows how it is read
     values: Floats
+    unparsed: Mask  # zeros take no memory until they are written to
     height: int = 0  # beyond which those are only room
-    unparsed: bytearray = field(default_factory=bytearray)
     chunks: list[pa.Array] = field(default_factory=list)
     row_of_words: int | None = None
 
@@ -102,10 +102,11 @@ class _GrowingColumn:
             ).chunks
         start, self.height = self.height, self.height + len(part.values)
         if self.height > len(self.values):
-            self.values, earlier = np.empty(int(_GROWTH * self.height)), self.values[:start]
-            self.values[:start] = earlier
+            room, values, unparsed = int(_GROWTH * self.height), self.values, self.unparsed
+            self.values, self.unparsed = np.empty(room), np.zeros(room, bool)
+            self.values[:start], self.unparsed[np.flatnonzero(unparsed)] = values[:start], True
         self.values[start : self.height] = part.values
-        self.unparsed += np.ascontiguousarray(part.unparsed).data
+        self.unparsed[start + np.flatnonzero(part.unparsed)] = True
         self.row_of_words = self.row_of_words or part.row_of_words
         if (
             not self.template.with_missing_codes(missing).is_numeric
@@ -115,12 +116,11 @@ class _GrowingColumn:
 
     def joined(self, cells: pd.Series) -> Column:
         self.values.resize(self.height, refcheck=False)
-        values, unparsed = self.values, np.frombuffer(self.unparsed, bool)
         return replace(
             self.template,
             cells=cells,
-            values=values,
-            unparsed=unparsed,
+            values=self.values,
+            unparsed=self.unparsed[: self.height],
             row_of_words=self.row_of_words,
         )
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Floats, Indices, Mask, Texts, to_mask
+from core.base.arrays import Floats, Indices, Mask, Texts, from_floats, to_mask
 from core.base.messages import Joined, Message, excerpt, note, phrase, truncated_list, warning
 from core.numbers.affixes import are_below_detection
 from core.numbers.answers import read_answers
@@ -105,9 +105,7 @@ class Column:
     @classmethod
     def computed(cls, values: Floats, rows: pd.Index, decimal: DecimalMark) -> "Column":
         """Hold numbers that no file has. Its cells share their memory."""
-        parts = np.packbits(~np.isnan(values), bitorder="little"), np.ascontiguousarray(values)
-        numbers = pa.Array.from_buffers(pa.float64(), len(values), list(map(pa.py_buffer, parts)))
-        cells = series_of(numbers, rows)
+        cells = series_of(from_floats(values), rows)
         return cls(cells, values, np.zeros(len(values), bool), decimal)
 
     @cached_property

@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import ALL, to_mask
+from core.base.arrays import ALL, from_floats, to_mask
 from core.base.messages import Refusal, error, excerpt
 from core.base.pieces import are_whole, column_blocks
 from core.base.progress import stop_if_cancelled
@@ -21,7 +21,7 @@ def typed_columns(columns: OutputColumns, format_name: str) -> list[pa.Array]:
     arrays, scaled = dict[int, pa.Array](), np.flatnonzero(columns.is_scaled)
     for some in column_blocks(scaled.tolist(), len(columns[0].column.values)):
         lines = columns[np.array(some)].scaled(ALL)
-        cells, height = pa.array(lines.ravel(), from_pandas=True), lines.shape[1]
+        cells, height = from_floats(lines.ravel()), lines.shape[1]
         arrays |= {place: cells.slice(line * height, height) for line, place in enumerate(some)}
     for place in np.flatnonzero(~columns.is_scaled).tolist():
         stop_if_cancelled()
@@ -31,7 +31,7 @@ def typed_columns(columns: OutputColumns, format_name: str) -> list[pa.Array]:
 
 def typed_cells(output: OutputColumn, format_name: str) -> pa.Array:
     check_one_type(output, format_name)
-    return pa.array(output.scaled(ALL), from_pandas=True) if output.results else _unscaled(output)
+    return from_floats(output.scaled(ALL)) if output.results else _unscaled(output)
 
 
 def check_one_type(output: OutputColumn, format_name: str) -> None:
@@ -62,6 +62,6 @@ def _unscaled(output: OutputColumn) -> pa.Array:
     is_blank = np.isnan(column.values) & ~column.unparsed  # a mark such as NA too
     if not column.count or not (to_mask(pc.equal(text, as_numbers)) | is_blank).all():
         return text
-    numbers = pa.array(column.values, from_pandas=True)
+    numbers = from_floats(column.values)
     whole = are_whole(column.values) and np.nanmax(abs(column.values)) < 2**53
     return numbers.cast(pa.int64()) if whole else numbers
