@@ -154,16 +154,14 @@ def matching(cells: Texts, pattern: str, prefilter: str) -> Mask:
 
 def having_bytes(cells: Texts, marked: Mask) -> Mask:
     """Tell which cells hold any of the marked bytes of their `text_bytes`."""
-    edges, found, count = _edges(cells), np.zeros(len(cells), bool), np.count_nonzero(marked)
-    if count == len(marked):
-        return ~are_empty(cells)
-    if count < len(cells) // 4:  # looking each of them up is then quicker than counting all
-        places = (edges[0] + np.flatnonzero(marked)).astype(np.int32)
-        found[np.searchsorted(edges, places, "right") - 1] = True
-        return found
-    before = np.zeros(len(marked) + 1, np.int32)
-    np.cumsum(marked, out=before[1:])
-    return np.asarray(np.diff(before.take(edges - edges[0])) > 0)
+    if not marked.any():
+        return np.zeros(len(cells), bool)
+    # Count the marks before each edge, eight bytes at a time.
+    edges, packed = _edges(cells), np.append(np.packbits(marked, bitorder="little"), np.uint8(0))
+    eights, rests = (edges - edges[0]) >> 3, (edges - edges[0]).astype(np.uint8) & 7
+    before = np.cumsum(np.bitwise_count(packed), dtype=np.int32).take(eights)
+    before -= np.bitwise_count(packed.take(eights) >> rests)
+    return np.asarray(before[1:] > before[:-1])
 
 
 def swap_decimal_marks(cells: Texts) -> Texts:
