@@ -25,6 +25,7 @@ from core.writing.safely import write_pieces
 _FIRST_ROWS = slice(200)
 _BETWEEN_NUMBERS = DELIMITERS.keys()  # the user may name a sign that numbers have too
 _CELLS_IN_A_JOB = 4 * SLICE_CELLS  # each has a cost for each block
+_JOBS_IN_A_PART = 3
 _CELLS_FOR_A_FIELD = 100  # in one call
 _MOST_ODD = 0.5  # with more blanks and whole numbers, it is quicker to go cell by cell
 _FEW_COLUMNS = 20  # more leave no doubt
@@ -54,8 +55,10 @@ def write_text(
         encoding = dialect.encoding
         return [t if encoding == "utf-8" else _encoded(str(t, "utf-8"), encoding) for t in texts]
 
-    parts = chain([output], later)
-    jobs = ((part, rows) for part in parts for rows in part.slices(progress, _CELLS_IN_A_JOB))
+    cells, parts = _CELLS_IN_A_JOB, chain([output], later)
+    if output.has_more:  # or each job that waits would hold a whole part of long texts
+        cells = min(cells, output.height * len(output.columns) // _JOBS_IN_A_PART)
+    jobs = ((part, rows) for part in parts for rows in part.slices(progress, cells))
     write_pieces(file, chain.from_iterable(in_parallel(lines, jobs)))
 
 

@@ -221,6 +221,12 @@ def test_a_column_gets_one_type_in_parquet_whichever_part_has_its_words(run):
         assert pd.read_parquet("out.parquet")["id"][1399] == "A7"
 
 
+def test_an_early_word_is_kept_when_a_file_is_longer_than_it_first_seemed(run):
+    save(lambda rows: put(1, *[f"0,oops,2,{'x' * 300}"] * 9, *[f"0,1.5,2,{'x' * 300}"] * 500)(rows))
+    run.compared("scale", "in.csv", "-c", "a")
+    assert Path("out.csv").read_text().count("oops") == 9
+
+
 def test_parquet_that_ends_in_blanks_is_not_taken_for_empty(run):
     pd.DataFrame({"a": np.r_[np.arange(600) / 7, [np.nan] * 900]}).to_parquet("in.parquet")
     run.compared("scale", "in.parquet")
