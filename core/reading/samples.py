@@ -4,8 +4,8 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -149,45 +149,47 @@ def _likely_samples(table: Table) -> list[int]:
     return _without_isolated(table, samples)
 
 
-def looks_like_features_by_samples(table: Table) -> bool:
-    """Whether an omics table seems to have a row for each feature, and a column for each sample."""
-    source = table.source
-    if source.transposed or source.plates or table.header is None:
-        return False
-    if not 2 < table.width <= MOST_SAMPLES_GUESSED:
-        return False
-    if _NAMES_SAMPLES.search(words_of(table.names[0])):
-        return False
-    if len(samples := _likely_samples(table)) < 2:
-        return False
-    if _names_features(table.names[: samples[0]]):
-        return True
-    spread = _spread(table, samples)
-    return table.height >= _ROWS_OF_AN_OMICS_TABLE and spread.rows > spread.columns
+class Evidence(IntEnum):
+    """That a table has a row for each feature, and a column for each sample."""
+
+    NONE = 0
+    SOME = 1  # to offer to transpose a table that is known to be of omics
+    ENOUGH = 2  # to transpose such a table
+    CLEAR = 3  # in both names and numbers, to offer it for any table
+
+
+def evidence_of_features(table: Table) -> Evidence:
+    is_labelled = any(notice.option == "transpose" for notice in table.notices)
+    if not (is_labelled or _may_be_of_features(table)):
+        return Evidence.NONE
+    if len(samples := _likely_samples(table)) < 2 and not is_labelled:
+        return Evidence.NONE
+    rows, columns, within = _spreads(table, samples)
+    do_rows_differ = rows > _CLEARLY_MORE * max(columns, within)
+    if is_labelled or _names_features(table.names[: samples[0]]):
+        if do_rows_differ and len(samples) > 2 and table.height >= _FEWEST_TO_TELL:
+            return Evidence.CLEAR
+        # The labels may be the features' classes, and a `compound` each sample's treatment.
+        return Evidence.SOME if columns > _CLEARLY_MORE * rows else Evidence.ENOUGH
+    if table.height >= _ROWS_OF_AN_OMICS_TABLE and rows > columns:
+        return Evidence.ENOUGH if do_rows_differ else Evidence.SOME
+    return Evidence.NONE
 
 
 def has_samples_in_columns(table: Table) -> bool:
-    """Whether that is sure enough to act on, in a table that is known to be of omics."""
-    is_labelled = any(notice.option == "transpose" for notice in table.notices)
-    if not (is_labelled or looks_like_features_by_samples(table)):
-        return False
-    samples = _likely_samples(table)
-    spread = _spread(table, samples)
-    if is_labelled or _names_features(table.names[: samples[0]]):
-        # Yet the labels may be the features' classes, and a `compound` each sample's treatment.
-        return not spread.columns > _CLEARLY_MORE * spread.rows
-    return spread.has_features_in_rows
+    return evidence_of_features(table) >= Evidence.ENOUGH
 
 
 def is_clearly_of_features(table: Table) -> bool:
-    """Whether its names and its numbers both show a row for each peak or gene, unasked."""
-    if not _names_features(table.names[:_NAMES_GLANCED_AT]):  # which spares most tables the rest
+    is_named = _names_features(table.names[:_NAMES_GLANCED_AT])  # which spares most tables the rest
+    return is_named and evidence_of_features(table) is Evidence.CLEAR
+
+
+def _may_be_of_features(table: Table) -> bool:
+    if table.source.transposed or table.source.plates or table.header is None:
         return False
-    if table.height < _FEWEST_TO_TELL or not looks_like_features_by_samples(table):
-        return False
-    samples = _likely_samples(table)
-    is_named = len(samples) > 2 and _names_features(table.names[: samples[0]])
-    return is_named and _spread(table, samples).has_features_in_rows
+    names_samples = _NAMES_SAMPLES.search(words_of(table.names[0]))
+    return 2 < table.width <= MOST_SAMPLES_GUESSED and not names_samples
 
 
 def _names_features(names: Sequence[str]) -> bool:
@@ -196,24 +198,13 @@ def _names_features(names: Sequence[str]) -> bool:
     return any(_NAMES_FEATURES.search(words) and not re.search(r"\d", words) for words in every)
 
 
-class _Spread(NamedTuple):
+def _spreads(table: Table, samples: Sequence[int]) -> tuple[float, float, float]:
     """Of the logs: between the rows' medians, between the columns', and within a usual row."""
-
-    rows: float
-    columns: float
-    within: float
-
-    @property
-    def has_features_in_rows(self) -> bool:
-        return self.rows > _CLEARLY_MORE * max(self.columns, self.within)
-
-
-def _spread(table: Table, samples: Sequence[int]) -> _Spread:
     logs = pd.DataFrame(np.log1p(np.abs(_some_rows(table, samples[:_ROWS_JUDGED]))))
     with warnings.catch_warnings(action="ignore"):  # of rows without numbers
         rows, columns = logs.median(axis=1), logs.median(axis=0)
         within = logs.sub(rows, axis=0).abs().median(axis=1).median()
-    return _Spread(float(rows.std()), float(columns.std()), float(within))
+    return float(rows.std()), float(columns.std()), float(within)
 
 
 def stem(words: str) -> str:

@@ -22,9 +22,10 @@ from core.reading.grid import Grid
 from core.reading.samples import (
     NO_SAMPLES,
     SUMMARY,
+    Evidence,
     chosen_samples,
+    evidence_of_features,
     is_clearly_of_features,
-    looks_like_features_by_samples,
     patterns_for_other_files,
     visible_columns,
 )
@@ -142,7 +143,7 @@ def offer_to_transpose(table: Table) -> list[Message]:
     """Say so if an omics table has its samples in columns, and which they seem to be."""
     if found := [n for n in table.notices if n.option == "transpose" and n != _IN_COLUMNS]:
         return found
-    if not looks_like_features_by_samples(table):
+    if evidence_of_features(table) is Evidence.NONE:
         return []
     samples = chosen_samples(table, ())
     return [_IN_COLUMNS, *choice_notices(table, samples, describing_columns(table))]
