@@ -7,7 +7,7 @@ import numpy as np
 from core.plan.all_facts import AllFacts, by_keys
 from core.plan.facts import ColumnFacts
 from core.table.ratings import rating_of
-from core.table.roles import roles_of
+from core.table.role_guessing import roles_of
 from core.table.suspects import assumed_codes, could_be_codes
 from core.table.table import Table
 

@@ -9,7 +9,8 @@ from core.table.column import Column, MissingCode
 from core.table.kinds import Kind
 from core.table.labels import NO_DETAILS, Details
 from core.table.read_options import ReadOptions
-from core.table.roles import Role, role_of
+from core.table.role_guessing import role_of
+from core.table.roles import Role
 from core.table.table import Heading
 
 NAMELESS = "", Heading("", 0)

@@ -16,7 +16,7 @@ from core.pipeline.output_columns import OutputColumns
 from core.table.cells import arrow_of, is_text, python_cells, text_of
 from core.table.column import Column
 from core.table.formatting import SheetFormatting
-from core.table.roles import role_of
+from core.table.role_guessing import role_of
 from core.table.table import Table
 from core.table.transposed import Transposed
 

@@ -8,7 +8,7 @@ from core.reading.grid import Grid
 from core.table.area import Area, column_letters
 from core.table.cells import text_of
 from core.table.formatting import displayed_texts
-from core.table.roles import role_of
+from core.table.role_guessing import role_of
 from core.table.table import Table
 from gui.kit import theme
 from gui.kit.tables import FOR_NUMBERS, ROOT, Index, PagedCells, on_one_line

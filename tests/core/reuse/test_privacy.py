@@ -5,7 +5,7 @@ import json
 import pytest
 
 from core.table.identifiers import identifies_rows
-from core.table.roles import role_of
+from core.table.role_guessing import role_of
 
 VISITS = "patient,site,arm,count\n" + "".join(
     f"P-0{417 + n // 3},{'NS'[n // 6]},{'ctl' if n % 6 < 2 else 'drug'},{400 + n**2}.25\n"

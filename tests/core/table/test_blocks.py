@@ -6,7 +6,8 @@ import pytest
 from core.base import pieces
 from core.reading.read import read_table
 from core.table.corrections import corrected
-from core.table.roles import Role, role_of, roles_of
+from core.table.role_guessing import role_of, roles_of
+from core.table.roles import Role
 
 ROWS = np.arange(40)
 AMOUNTS = (ROWS * 37) % 101 + 2
