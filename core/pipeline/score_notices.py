@@ -9,7 +9,7 @@ from core.base.arrays import Mask
 from core.base.messages import Message, excerpt, note, truncated_list, warning
 from core.numbers.format import format_number
 from core.pipeline.column_result import ColumnResult
-from core.plan.jobs import is_index
+from core.plan.jobs import is_index, job_of
 from core.plan.plan import Plan
 from core.plan.score import Score
 from core.plan.score_edits import raised_start, starts_at_zero
@@ -188,7 +188,7 @@ def _against_notice(
     plan: Plan, results: _Results, against: Sequence[int], others: Sequence[int]
 ) -> Message:
     """Items should agree, and indicators need not. The data cannot tell which side is right."""
-    are_items = plan.job == "survey" or (
+    are_items = ((job := job_of(plan)) and job.has_items) or (
         not is_index(plan) and all(_is_rating(plan, results, p) for p in against)
     )
     names, other_names = (

@@ -57,8 +57,10 @@ class Job:
     reason: Message | None = None  # why those steps suit every column, whatever its shape
     preparation: tuple[Step, ...] = ()  # the steps before those
     has_scores: bool = False
+    has_items: bool = False  # the parts of its scores are a scale's items, which should agree
     builds_an_index: bool = False  # its top score is ranked, and the parts need not agree
     feeds_a_model: bool = False
+    uses_plates: bool = False  # it reads grids as wells, and learns from each plate's controls
     scales_columns: bool = True
     starts_from_first_row: bool = False
     view: str | None = None  # the plot that it opens on
@@ -102,6 +104,7 @@ _JOBS = (
         DEFAULT_STEPS,
         phrase("Surveys report z-scores or T-scores, whatever the shape."),
         has_scores=True,
+        has_items=True,
         scales_columns=False,
         usual_method="reverse",
     ),
@@ -145,6 +148,7 @@ _JOBS = (
         "sample",
         (Step.read("ratio"),),
         phrase("Percent of control makes plates comparable."),
+        uses_plates=True,
         view="plates",
         usual_method="ratio",
     ),
@@ -173,6 +177,13 @@ def is_index(plan: Plan) -> bool:
     return bool((job := job_of(plan)) and job.builds_an_index)
 
 
+def lacks_controls(plan: Plan) -> bool:
+    """Whether its results would pass for percent of control, though no controls are marked."""
+    if plan.use or not ((job := job_of(plan)) and job.uses_plates) or has_controls(plan):
+        return False
+    return any(step.method.id == job.usual_method for step in plan.active_steps.values())
+
+
 def trains_a_model(recipe: Recipe) -> bool:
     """Whether a test file may follow, which needs the very numbers that are learned here."""
     job = JOBS.get(recipe.job or "")
@@ -184,24 +195,23 @@ def next_step_of(plan: Plan, table: Table) -> Message | None:
     job = job_of(plan)
     if job is None or plan.use:
         return None
-    match job.id:
-        case "survey" | "index" if plan.scores:
-            is_raw = not any(plan[score].ticked and plan.scalers(score) for score in plan.scores)
-            return _T_SCORES if job.id == "survey" and is_raw else None
-        case "omics" if table.source.transposed:
-            if not (table.source.attached or table.source.transposed.label_rows):
-                return _ATTACH_CLASSES
-            return None if any(map(is_filter, plan.active_steps.values())) else _DROP_POOR
-        case "plates":
-            if not has_controls(plan):
-                return _MARK_WELLS if has_wells(table) else job.next_step
-            lacks_blanks = has_wells(table) and not steps_for(plan, WellRole.BLANK)
-            return _MARK_BLANKS if lacks_blanks else None
-        case "series":
-            has_fill = any(s.method.family is Family.FILL for s in plan.active_steps.values())
-            bases = {plan.rows.reference_of(s) for s in plan.active_steps.values()}
-            left = job.next_step if FIRST in bases else _BRIDGE_GAPS
-            return None if has_fill or plan.rows.groups else left
+    if job.has_scores and plan.scores:
+        is_raw = not any(plan[score].ticked and plan.scalers(score) for score in plan.scores)
+        return _T_SCORES if job.has_items and is_raw else None
+    if job.compares_columns and table.source.transposed:
+        if not (table.source.attached or table.source.transposed.label_rows):
+            return _ATTACH_CLASSES
+        return None if any(map(is_filter, plan.active_steps.values())) else _DROP_POOR
+    if job.uses_plates:
+        if not has_controls(plan):
+            return _MARK_WELLS if has_wells(table) else job.next_step
+        lacks_blanks = has_wells(table) and not steps_for(plan, WellRole.BLANK)
+        return _MARK_BLANKS if lacks_blanks else None
+    if job.starts_from_first_row:
+        has_fill = any(s.method.family is Family.FILL for s in plan.active_steps.values())
+        bases = {plan.rows.reference_of(s) for s in plan.active_steps.values()}
+        left = job.next_step if FIRST in bases else _BRIDGE_GAPS
+        return None if has_fill or plan.rows.groups else left
     return job.next_step
 
 
@@ -220,7 +230,7 @@ def set_up(plan: Plan, job: Job | None, table: Table | None = None) -> Plan:
     if job and job.starts_from_first_row and not rows.reference:
         rows = replace(rows, reference=FIRST)
     plan = replace(plan, rows=rows, job=job.id if job else None)
-    if table and job is JOBS["plates"]:
+    if table and job and job.uses_plates:
         plan = for_each_plate(plan, table)
     numbers = all_ticked(plan)  # the fills of labels belong to their encoding, which stays
     plan = plan.with_steps(

@@ -10,7 +10,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import Message, Refusal, error, warning
-from core.plan.well_roles import has_controls
+from core.plan.jobs import lacks_controls
 from core.writing.destination import Destination
 from core.writing.export import ExportOptions, format_for, writes_header
 from gui.dialogs.export import ExportDialog
@@ -39,8 +39,7 @@ class Exporter:
     def ask(self, suggestion: Path) -> None:
         plan = self._document.plan
         remarks = self._sessions.if_outdated(plan.use)
-        has_ratio = any(step.method.id == "ratio" for step in plan.active_steps.values())
-        if plan.job == "plates" and has_ratio and not (plan.use or has_controls(plan)):
+        if lacks_controls(plan):
             remarks.append(_NO_CONTROLS)
         dialog = ExportDialog(self._window, self._document, suggestion, remarks)
         if not dialog.run():

@@ -110,7 +110,7 @@ class News(QObject):
         if message.option == "words":
             return job.has_scores and not any(plan[position].words for position in plan.customised)
         if message.option == "plates":
-            return job.id == "plates" and message in table.notices
+            return job.uses_plates and message in table.notices
         is_on_samples = message.option in ("transpose", "samples") or message.kind == "describing"
         return is_on_samples and job.compares_columns and not table.source.transposed
 

@@ -36,7 +36,7 @@ def reading_for(plan: Plan, job: Job | None, table: Table) -> ReadOptions | None
         return None
     if job.compares_columns and has_samples_in_columns(table):
         return replace(table.source.options, transpose=True)
-    if job.id == "plates" and any(notice.option == "plates" for notice in table.notices):
+    if job.uses_plates and any(notice.option == "plates" for notice in table.notices):
         return replace(table.source.options, plates=True)
     return None
 
