@@ -22,6 +22,7 @@ from core.base.arrays import (
 )
 from core.numbers.marks import OTHER_MARK, DecimalMark
 
+DASHES = "-–—−"
 # Arrow's patterns have no verbose form, so the long ones are joined from parts.
 _CURRENCY = (
     r"(?:(?:[A-Z]{1,2})?\p{Sc}"  # €, US$
@@ -33,7 +34,7 @@ _CURRENCY_DASH = rf"{_CURRENCY}{_GAP}*[-–—]|[-–—]{_GAP}*{_CURRENCY}"
 _MISSING = (
     rf"(?i)^{_GAP}*("
     r"|n\.?a\.?|n/a|nan|null|none|nil|missing|<na>|\\N"  # nothing at all, or a word
-    r"|\?+|[-–—−]+|\.+|…|\*+|:"  # signs alone
+    rf"|\?+|[{DASHES}]+|\.+|…|\*+|:"  # signs alone
     r"|#(n/a|nv|div/0!|value!|num!|ref!|name\?|null!)"  # a spreadsheet's errors
     rf"|(?-i:{_CURRENCY_DASH})"  # $ -
     rf"){_GAP}*$"

@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.base.arrays import Floats, Mask
+from core.numbers.parse import DASHES
 from core.reading.layout import names
 from core.reading.layout.profile import RowProfile
 from core.reading.layout.tables import split_into_sections
 
-_DASHES = frozenset(["-", "--", "–", "—", "−"])
+_DASHES = frozenset([*DASHES, "--"])
 _A_ROW = 0.01  # settles a tie for the reading that leaves fewer rows over
 _DATED = re.compile(
     r"""(?x) \s* ( (\d\d?[-/.\ ])? (\w{1,9}[-/.\ ])? (1[6-9]|20)\d\d (?!\d|[.,]\d+$)  # 1955 Q1
