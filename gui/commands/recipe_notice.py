@@ -81,7 +81,10 @@ class RecipeNotice(QObject):
         elif self._suggestions and not plan.repeats_recipe:
             notice = self._offer(self._suggestions[self._chosen])
         is_new, self._use = plan.use is not self._use, plan.use
-        self._line.put("recipe", [notice] if notice else [], notice if is_asked or is_new else None)
+        front = notice if is_asked or is_new else None
+        # An offer is found again after a new reading, and must not hide the answer to that.
+        is_unedited = not self._document.history.canUndo()
+        self._line.put("recipe", [notice] if notice else [], front, may_displace=is_unedited)
 
     def _in_use(self, use: RecipeUse) -> Notice:
         name, remedies = excerpt(use.path.name), [Remedy(tr("Stop using it"), self.stop_using)]

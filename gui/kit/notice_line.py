@@ -88,17 +88,24 @@ class NoticeLine(QFrame):
         first = replace(first, remedies=[*first.remedies, Remedy(text, remedy)])
         self.put(_NEWS, [first, *others])
 
-    def put(self, source: str, notices: Sequence[Notice], front: Notice | None = None) -> None:
+    def put(
+        self,
+        source: str,
+        notices: Sequence[Notice],
+        front: Notice | None = None,
+        *,
+        may_displace: bool = True,
+    ) -> None:
         """Replace the notices of one source, and show `front` if it is given."""
         had_some, self._sources[source] = self._sources.get(source), notices
         if notices or had_some:
-            self._gather(front)
+            self._gather(front, may_displace)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
 
-    def _gather(self, front: Notice | None) -> None:
+    def _gather(self, front: Notice | None, may_displace: bool) -> None:
         known, found = {notice.key for notice in self.notices}, dict[str, Notice]()
         for notice in chain.from_iterable(self._sources.values()):
             if len(notice.remedies) >= len(found.setdefault(notice.key, notice).remedies):
@@ -106,7 +113,7 @@ class NoticeLine(QFrame):
         self.notices = sorted(found.values(), key=lambda notice: notice.priority, reverse=True)
         new = [notice for notice in self.notices if notice.key not in known]
         held = front or self._held
-        if held and not front and new and new[0].priority[:2] > held.priority[:2]:
+        if may_displace and held and not front and new and new[0].priority[:2] > held.priority[:2]:
             held = None
         self._held = found.get(held.key) if held else None
         self._show()

@@ -73,6 +73,18 @@ def test_a_transposed_tables_recipe_is_offered_before_transposing(newcomer, writ
     assert result.read_text() == first.replace("s1,s2,s3,s4", "a,b,c,d")
 
 
+def test_the_samples_that_omics_has_found_are_seen_before_the_earlier_offer(newcomer, write):
+    user = newcomer
+    rows = "".join(f"g{n},{3**n}.5,{3**n + n}.25,{3**n + 2}.5\n" for n in range(1, 9))
+    user.open(write("Gene,s1,s2,s3\n" + rows, "run1.csv"))
+    user.pick("For", "Omics")
+    export(user)
+    assert "Scale it with the recipe" in offered(user, write("Gene,a,b,c\n" + rows, "run2.csv"))
+    user.pick("For", "Omics")
+    user.qtbot.waitUntil(lambda: "Scale it with the recipe" in user.window.banner.text())
+    assert "The 3 samples are" in user.reads()
+
+
 def test_use_and_export_repeats_the_first_exports_layout(newcomer, write, tmp_path):
     user = newcomer
     user.open(write("n,A1\na,1.5\nb,2.5\nc,5.5\n", "wave1.csv"))
