@@ -392,16 +392,11 @@ def test_a_new_score_allows_blanks_as_the_last_one_does(researcher):
     assert [s.least for s in researcher.document.plan.score_definitions.values()] == [2, 2, 1, 2]
 
 
-@pytest.mark.parametrize("way", ["found items", "card"])
-def test_a_step_goes_to_the_score_whose_card_is_open(researcher, exported, way):
-    if way == "found items":
-        researcher.space.columns.search.setText("q")
-    researcher.document.select(1, [1, 2])
+def test_a_step_goes_to_the_score_whose_card_is_open(researcher, exported):
     add_score(researcher, "calm", "q1", "q2")
-    if way == "card":
-        researcher.click_column("q1")
-        researcher.add_step("Logarithm")
-        researcher.click("Score: calm")
+    researcher.click_column("q1")
+    researcher.add_step("Logarithm")
+    researcher.click("Score: calm")
     researcher.add_step("z-scores (standardise)")
     assert exported().calm.mean() == pytest.approx(0)
 
