@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from core.base import limits
-from core.base.arrays import Indices, Mask
+from core.base.arrays import Floats, Indices, Mask
 from core.base.messages import (
     Joined,
     Message,
@@ -21,6 +21,7 @@ from core.base.messages import (
 from core.pipeline.layout import BlockLayout, BlockNodes
 from core.pipeline.nodes import RowStepNode, StepNode
 from core.pipeline.picking import RowPicker
+from core.pipeline.rows import StepRows
 from core.pipeline.sources import LabelColumn
 from core.pipeline.stacked_indicators import on_stacked_indicators
 from core.pipeline.z_prime import LOWEST_GOOD, z_primes
@@ -249,11 +250,8 @@ def _on_late_starts(layout: BlockLayout, index: int, nodes: BlockNodes) -> Itera
     series = [_named(layout.plan, np.repeat(positions, list(map(len, starts)))[[last]])]
     if rows.groups:
         series.append(rows.groups.listing(rows.groups.codes[firsts[[last]]]))
-    due = selection.order[times.seconds[selection.order] >= days[-1].astype("M8[s]").astype(float)]
-    # How many series of each column would have a number to start from.
-    codes = rows.groups.codes[due] if rows.groups else np.zeros(len(due), np.intp)
-    going = np.array([np.count_nonzero(np.bincount(codes[~np.isnan(v[due])])) for v in lines])
     day = str(days[-1])
+    going = _count_series(rows, lines, times.seconds >= days[-1].astype("M8[s]").astype(float))
     notice = _LATE_START.with_values(earliest=str(days[0]), day=day, series=listed(series))
     if len(ended := np.sort(positions[going == 0])):
         notice = _ENDED.with_values(starts=notice, columns=_named(layout.plan, ended), day=day)
@@ -261,6 +259,13 @@ def _on_late_starts(layout: BlockLayout, index: int, nodes: BlockNodes) -> Itera
     has_ended_group = ((going > 0) & (going < list(map(len, starts)))).any()  # which has no tick
     is_shared = layout.plan.steps[index].step.reference is None
     yield notice.with_kind("late_start") if is_shared and not has_ended_group else notice
+
+
+def _count_series(rows: StepRows, lines: list[Floats], is_due: Mask) -> Indices:
+    """For each column, count the series that have a number in those rows."""
+    due = rows.selection.order[is_due[rows.selection.order]]
+    codes = rows.groups.codes[due] if rows.groups else np.zeros(len(due), np.intp)
+    return np.array([np.count_nonzero(np.bincount(codes[~np.isnan(v[due])])) for v in lines])
 
 
 def _on_spellings(layout: BlockLayout, index: int, nodes: BlockNodes) -> Iterator[Message]:
