@@ -1,7 +1,7 @@
 """What a plot is made of: plain values, each of which sets up its pyqtgraph item."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,9 +9,10 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPen, QTransform
-from PySide6.QtWidgets import QGraphicsPathItem
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtWidgets import QGraphicsItem
 
 from core.base.arrays import Floats
 from core.preview.cloud import Span
@@ -181,7 +182,7 @@ class Image(Mark):
 
     def parts(self, frame: Frame) -> Iterable[Mark]:
         """Give a drawing rectangles, since a viewer would blur a picture."""
-        return self._patches(frame) if frame.medium == "drawing" else [self]
+        return [_Cells(self) if frame.medium == "drawing" else self]
 
     def new_item(self) -> Any:
         return pg.ImageItem()
@@ -191,45 +192,48 @@ class Image(Mark):
         item.setImage(self.pixels[::-1], autoLevels=False, axisOrder="row-major")
         item.setRect(QRectF(QPointF(left, top), QPointF(right, bottom)))
 
-    def _patches(self, frame: Frame) -> Iterator["_Patch"]:
-        height, width, _ = self.pixels.shape
-        xs = frame.x(np.linspace(*self.x_span, width + 1))
-        ys = frame.y(np.linspace(*self.y_span, height + 1))
-        j, i = np.nonzero(self.pixels[..., 3])
-        left, right, bottom, top = (
-            xs[i] - _SEAM,
-            xs[i + 1] + _SEAM,
-            ys[j] + _SEAM,
-            ys[j + 1] - _SEAM,
-        )
-        corners_x = np.column_stack([left, right, right, left, left])
-        corners_y = np.column_stack([bottom, bottom, top, top, bottom])
-        filled = self.pixels[j, i]
+
+@dataclass(frozen=True, eq=False)
+class _Cells(Mark):
+    """An image as rectangles. Qt writes one as 4 numbers, and its outline in a path as 10."""
+
+    image: Image
+
+    def new_item(self) -> Any:
+        return _CellsItem()
+
+    def set_up(self, item: Any, frame: Frame) -> None:
+        pixels = self.image.pixels
+        xs = frame.x(np.linspace(*self.image.x_span, pixels.shape[1] + 1))
+        ys = frame.y(np.linspace(*self.image.y_span, pixels.shape[0] + 1))
+        j, i = np.nonzero(pixels[..., 3])
+        boxes = np.column_stack([xs[i], ys[j + 1], xs[i + 1] - xs[i], ys[j] - ys[j + 1]])
+        boxes += -_SEAM, -_SEAM, 2 * _SEAM, 2 * _SEAM
+        filled = pixels[j, i]
         opacity = filled[:, 3:] / 255
         on_white = (filled[:, :3] * opacity + 255 * (1 - opacity)).round().astype(int)
         colours = on_white @ [1 << 16, 1 << 8, 1]
-        for colour in np.unique(colours).tolist():
-            cells = np.flatnonzero(colours == colour)
-            joins = np.tile([1, 1, 1, 1, 0], len(cells))
-            path = pg.arrayToQPath(corners_x[cells].ravel(), corners_y[cells].ravel(), joins)
-            path.setFillRule(Qt.FillRule.WindingFill)  # or the seams would be holes
-            yield _Patch(path, f"#{colour:06x}")
+        item.box = frame.box
+        item.cells = {colour: boxes[colours == colour] for colour in np.unique(colours).tolist()}
 
 
-@dataclass(frozen=True, eq=False)
-class _Patch(Mark):
-    """All the cells of one colour. Hundreds of pyqtgraph's items would stall the window."""
+class _CellsItem(QGraphicsItem):
+    """pyqtgraph's bars would set a brush for each cell, or take an item for each colour."""
 
-    path: QPainterPath  # in pixels
-    colour: Colour
+    box = QRectF()
+    cells: dict[int, Floats]  # the left, top, width and height of each, by colour
 
-    def new_item(self) -> Any:
-        return QGraphicsPathItem()
+    def boundingRect(self) -> QRectF:
+        return self.box
 
-    def set_up(self, item: Any, frame: Frame) -> None:
-        item.setPen(Qt.PenStyle.NoPen)
-        item.setBrush(frame.colour(self.colour))
-        item.setPath(self.path)
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        for colour, boxes in self.cells.items():
+            rectangles = PrimitiveArray(QRectF, 4)  # as its bars do, to spare an object for each
+            rectangles.resize(len(boxes))
+            rectangles.ndarray()[:] = boxes
+            painter.setBrush(QColor(colour))
+            painter.drawRects(*rectangles.drawargs())
 
 
 @dataclass(frozen=True, eq=False)

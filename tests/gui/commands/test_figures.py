@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -154,6 +155,18 @@ def test_after_alone_keeps_its_words_where_no_axis_has_them(user, tmp_path):
     save(user, tmp_path / "heat.svg", lambda _: user.click("“After” alone"))
     assert "the ticked columns · z-scores" in texts(tmp_path / "heat.svg")
     assert ElementTree.parse(tmp_path / "heat.svg").find(".//{*}image") is None
+
+
+def test_a_heat_map_is_drawn_with_one_rectangle_for_each_value(newcomer, write, tmp_path):
+    newcomer.open(write("a,b\n1.5,2.5\n2.5,\n4.5,7.5\n"))
+    newcomer.menu("heat")
+    save(newcomer, tmp_path / "heat.svg", lambda _: newcomer.click("“After” alone"))
+    boxes = ElementTree.parse(tmp_path / "heat.svg").iterfind(".//{*}rect")
+    sizes = Counter((box.get("width"), box.get("height")) for box in boxes)
+    assert [count for _, count in sizes.most_common(2)] == [
+        65,
+        5,
+    ]  # the key's shades, and the cells
 
 
 def test_a_figure_of_some_of_the_groups_says_so(newcomer, write, tmp_path):
