@@ -84,7 +84,8 @@ class Results(QListWidget):
             where = tr("Reference: {page}", page=title) if hit.page.is_reference else title
             for line, text in zip(lines, (hit.section.title, where, hit.excerpt), strict=True):
                 line.setText(text)
-            lines[1].setHidden(where == hit.section.title)
+            if where == hit.section.title:
+                del lines[1]
             card = container(stack(*lines, spacing=0))
             card.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             self.setItemWidget(item, card)

@@ -65,7 +65,8 @@ def search(typed: str, guide: Iterable[Page], reference: Iterable[Page]) -> list
 def spans(words: Sequence[str], text: str) -> Iterator[tuple[int, int]]:
     """Give where the text has words that start so, whatever their case and accents."""
     for word in words:
-        pattern = rf"(?<!\w){re.escape(_folded(word))}\w*"
+        start = re.escape(_folded(word))
+        pattern = rf"{start}(?<!\w{start})\w*"  # with its letters first, it is found much sooner
         yield from (found.span() for found in re.finditer(pattern, _folded(text)))
 
 
