@@ -37,6 +37,8 @@ _COLUMNS_TRIED = 50
 # Nobody asked for the search of a folder, so it stays short: the newest files, up to these limits.
 _FILES_SEEN, _RECIPES_TRIED, _BYTES_TRIED = 500, 30, 20 * 10**6
 _SMALL_BYTES = 50_000
+# Parsing holds Python's lock, for about 10 ms a megabyte, so a huge recipe needs a better reason.
+_HUGE_BYTES, _FAR_WIDER = 2 * 10**6, 100
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,14 @@ def _may_suit(table: Table, plan: Plan, path: Path) -> bool:
         return source.width == table.width or table.header is not None
     amounts = plan.columns.where(lambda facts: facts.can_be_scaled and not facts.identifies)
     own = {folded(plan.names[position]) for position in amounts}
-    return not own.isdisjoint(map(folded, source.names)) or any(map(NAMED_AS_OUTPUT.search, own))
+    theirs = set(map(folded, source.names))
+    outputs = list(filter(NAMED_AS_OUTPUT.search, own))
+    if source.width > _FAR_WIDER * table.width and path.stat().st_size > _HUGE_BYTES:
+        # Only predictions are so narrow: named as such, or after the one column that they predict.
+        stems = (name.removesuffix(RESULT_ENDING) for name in outputs)
+        is_named = any(stem in theirs or NAMED_AS_OUTPUT.search(stem) for stem in stems)
+        return is_named or (len(own) == 1 and own <= theirs)
+    return bool(outputs) or not own.isdisjoint(theirs)
 
 
 def _without_copies(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
@@ -127,7 +136,8 @@ def suggestion_for(table: Table, plan: Plan, recipe: Recipe, path: Path) -> Sugg
     """Suggest scaling a table that has the recipe's columns, or turning back one of results."""
     pairing = Pairing.of(table, plan, RecipeUse(recipe, path))
     found = {p: column for p, column in pairing.pairs.items() if not pairing.text_error(p)}
-    fits = len(found) == len(pairing.pairs) and not pairing.questions
+    # Counting first spares wording a question for each column that a narrow table lacks.
+    fits = len(pairing.needed) <= len(found) == len(pairing.pairs) and not pairing.questions
     named = (p for p in plan.ticked if NAMED_AS_OUTPUT.search(folded(plan[p].name)))
     outputs = [p for p in named if table.written_names[p] not in recipe.source.names]
     if not recipe.has_numbers:

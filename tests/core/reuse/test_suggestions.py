@@ -117,6 +117,29 @@ def test_a_large_recipe_is_read_only_for_a_table_that_shares_its_columns(
     assert [offer.use.path for offer in offers(genes, path)] == [path]
 
 
+@pytest.mark.parametrize(
+    ("names", "is_read"),
+    [
+        ("gene 1,age", False),
+        ("age,age_scaled", False),
+        ("age,prediction", True),
+        ("age,gene 1_scaled", True),
+        ("gene 1", True),
+    ],
+)
+def test_a_huge_recipe_is_read_for_a_narrow_table_only_if_that_may_hold_predictions(
+    recipe, offers, monkeypatch, names, is_read
+):
+    header = ",".join(f"gene {n}" for n in range(300))
+    rows = (",".join(f"{row * 7 + n}.5" for n in range(300)) for row in (1, 3, 2))
+    path, loaded = recipe("genes.json", "\n".join([header, *rows, ""])), []
+    monkeypatch.setattr(suggestion, "_HUGE_BYTES", 0)
+    monkeypatch.setattr(suggestion, "load_recipe", lambda p: loaded.append(p) or load_recipe(p))
+    lines = (",".join([value] * len(names.split(","))) for value in ("0.5", "-0.7", "0.2"))
+    offers("\n".join([names, *lines, ""]), path)
+    assert bool(loaded) == is_read
+
+
 def test_one_column_that_seems_scaled_by_chance_is_outvoted(recipe, offers):
     path = recipe("r.json", "a,b,gain\n50.5,1000.5,-900.5\n80.5,3000.5,0.5\n60.5,2000.5,800.5\n")
     (raw,) = offers("a,b,gain\n55.5,1500.5,-0.5\n70.5,2500.5,0.7\n", path)
