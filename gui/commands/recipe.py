@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from core.base.memory import give_back_freed_memory
 from core.base.messages import Message, Refusal, Severity, note, phrase
 from core.base.progress import Progress
 from core.pipeline.codes import judge_codes
@@ -216,7 +217,9 @@ class RecipeCommands(QObject):
 
         def learn(progress: Progress) -> RecipeUse:
             sessions.wait()
-            return with_numbers(use, chosen, sessions.store, progress)
+            learned = with_numbers(use, chosen, sessions.store, progress)
+            give_back_freed_memory()  # the training table's
+            return learned
 
         def refused(refusal: Refusal) -> None:
             document.refuse(refusal)
