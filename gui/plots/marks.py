@@ -12,7 +12,7 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem
 
 from core.base.arrays import Floats
 from core.preview.cloud import Span
@@ -249,17 +249,16 @@ class Text(Mark):
     is_clipped = False
 
     def new_item(self) -> Any:
-        return pg.TextItem()
+        return QGraphicsSimpleTextItem()  # a ranking has 250, and pyqtgraph's each make a document
 
     def set_up(self, item: Any, frame: Frame) -> None:
         (left, right), text_style = frame.x([self.x0, self.x1]), frame.text_style
         is_right = self.side == Qt.AlignmentFlag.AlignRight
-        item.textItem.document().setDocumentMargin(0)
         item.setFont(text_style.font)
-        item.setText(text_style.shortened(self.text, right - left), frame.colour(self.colour))
-        item.setAnchor((int(is_right), 0))
+        item.setText(text_style.shortened(self.text, right - left))
+        item.setBrush(frame.colour(self.colour))
         top = frame.y(self.y) + (self.lines_down - 1) * text_style.line
-        item.setPos(right if is_right else left, top)
+        item.setPos(right - item.boundingRect().width() if is_right else left, top)
 
 
 def outline_of(shape: str, size: float) -> QPainterPath:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
+    QGraphicsSimpleTextItem,
     QGraphicsTextItem,
     QGraphicsView,
     QHeaderView,
@@ -132,8 +133,10 @@ def _overlaps(children):
 
 
 def _in_plot(view):
-    items = [i for i in view.items() if isinstance(i, QGraphicsTextItem) and i.isVisible()]
-    texts = [(item.toPlainText(), _ink(item)) for item in items if item.toPlainText().strip()]
+    items = [item for item in view.items() if item.isVisible()]
+    words = [(i.toPlainText(), i) for i in items if isinstance(i, QGraphicsTextItem)]
+    words += [(i.text(), i) for i in items if isinstance(i, QGraphicsSimpleTextItem)]
+    texts = [(text, _ink(item)) for text, item in words if text.strip()]
     for (one, here), (other, there) in combinations(texts, 2):
         if here.intersects(there):
             yield Fault(OVERLAP, f"texts in {describe(view)}", f"“{one}” and “{other}”")
@@ -141,7 +144,7 @@ def _in_plot(view):
 
 def _ink(text):
     """Lines may touch, as long as their letters do not."""
-    margin = text.document().documentMargin() + 2
+    margin = 2 + (text.document().documentMargin() if isinstance(text, QGraphicsTextItem) else 0)
     return text.mapRectToScene(text.boundingRect().adjusted(margin, margin, -margin, -margin))
 
 

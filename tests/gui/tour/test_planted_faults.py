@@ -34,7 +34,7 @@ def put_a_button_over_the_steps(tourist):
 def write_twice_in_a_plot(tourist):
     view = on_show(tourist.window, QGraphicsView)[0]
     for _ in range(2):
-        view.scene().addText("Stray")
+        view.scene().addSimpleText("Stray")
 
 
 def squeeze_a_button(tourist):
