@@ -3,7 +3,7 @@ import threading
 from functools import partial
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QPointF, QSettings, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -298,3 +298,19 @@ def user(newcomer, write):
     """A user with the staff table open."""
     newcomer.open(write(STAFF, "staff.csv"))
     return newcomer
+
+
+@pytest.fixture
+def shown_windows(newcomer):
+    """The class of each further window, as which any widget shows while it has no parent."""
+    names = []
+
+    class Watch(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                names.append(type(watched).__name__)
+            return False
+
+    QApplication.instance().installEventFilter(watch := Watch())
+    yield names
+    QApplication.instance().removeEventFilter(watch)

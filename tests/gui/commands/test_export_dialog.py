@@ -6,6 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit
 from python_calamine import CalamineWorkbook
 
+from core.base.messages import note
+from gui.dialogs.export import ExportDialog
+from gui.kit.notices import NoticeBox
+
 COPY = "Add to a copy of my workbook"
 
 
@@ -64,3 +68,11 @@ def test_rare_settings_are_folded_away_and_take_the_focus_when_shown(user):
 
     user.in_next_dialog(look)
     user.menu("export")
+
+
+def test_a_remark_shows_in_the_dialog_and_in_no_window_of_its_own(user, shown_windows, tmp_path):
+    dialog = ExportDialog(user.window, user.document, tmp_path / "out.csv", [note("Stopped.")])
+    dialog.show()
+    assert any(box.text() == "Stopped." for box in dialog.findChildren(NoticeBox))
+    assert shown_windows == ["ExportDialog"]
+    dialog.reject()

@@ -80,6 +80,14 @@ def test_the_test_file_gets_the_training_files_numbers(learner, launch, test_fil
     assert_is_scaled_like(TRAIN, tmp_path / "test_scaled.csv")
 
 
+def test_the_training_tables_memory_is_given_back(learner, test_file, monkeypatch):
+    calls = []
+    monkeypatch.setattr("gui.commands.recipe.give_back_freed_memory", lambda: calls.append(1))
+    offered(learner, test_file)
+    learner.click("Use and export")
+    assert calls
+
+
 def test_quantiles_come_from_the_first_file_under_any_job(newcomer, write, tmp_path):
     first, second = TRAIN[["sales"]], shops(9, 5)[["sales"]]
     newcomer.open(write(first.to_csv(index=False), "a.csv"))

@@ -1,7 +1,7 @@
 """The window that F1 opens, and the ways into it."""
 
 import pytest
-from PySide6.QtCore import QEvent, QObject, Qt, QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QTreeWidgetItemIterator
 
@@ -123,20 +123,9 @@ def test_a_search_goes_to_the_section_and_marks_the_word(newcomer, qtbot):
         assert "urine" in marked(manual)
 
 
-def test_a_search_shows_no_window_of_its_own(newcomer, qtbot):
-    manual, windows = press_f1(newcomer), []
-
-    class Watch(QObject):
-        def eventFilter(self, watched, event):
-            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
-                windows.append(type(watched))
-            return False
-
-    QApplication.instance().installEventFilter(watch := Watch())
-    qtbot.keyClicks(manual.field, "urine")
-    QApplication.instance().removeEventFilter(watch)
-    assert manual.results.count()
-    assert not windows
+def test_a_search_shows_no_window_of_its_own(newcomer, qtbot, shown_windows):
+    qtbot.keyClicks(press_f1(newcomer).field, "urine")
+    assert shown_windows == ["Manual"]
 
 
 def test_enter_takes_the_best_result_and_esc_ends_the_search_first(newcomer, qtbot):
