@@ -71,16 +71,16 @@ class ExportDialog(BackgroundDialog):
 
         self._form = QFormLayout(verticalSpacing=6)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._target = ExportTarget(self, self._form, table, suggestion)
-        self._add_what()
-        self._add_rare_settings()
         self.preview, self._trouble, left_out = ExportPreview(), NoticeBox(), NoticeBox()
         self._summary = summary = label(wrap=True)
         area = FittedArea(container(stack(summary, self.preview, self._form, STRETCH, spacing=10)))
         layout = stack(area, left_out, self._trouble, self.buttons, spacing=10, margin=16)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        # Until it has a parent, it would show as a window of its own.
+        # Only now, as a widget that is shown without a parent is a window of its own.
+        self._target = ExportTarget(self, self._form, table, suggestion)
+        self._add_what()
+        self._add_rare_settings()
         left_out.show_messages([*remarks, *document.preview.before_export(table)])
         tab_as_laid_out(self)
         for control in (self._places, self._parts, *self._text.all):
