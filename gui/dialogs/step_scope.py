@@ -128,10 +128,10 @@ class StepScopeDialog(WorkingDialog):
         fields.addRow(tr("Separately for each"), self._groups)
         fields.addRow(tr("Learn from"), self._reference)
         fields.addRow(label(tr(_LEARNING), "muted", wrap=True))
+        content = scroll_area(stack(fields, STRETCH))  # first, or each row would show as a window
         fields.setRowVisible(1, step.has_groups)
         for line in (2, 3):
             fields.setRowVisible(line, step.is_learning)
-        content = scroll_area(stack(fields, STRETCH))
         self.setLayout(stack(content, self._outcome, self.buttons, spacing=10, margin=16))
         self.resize(540, 480 if step.is_learning else 340)
 

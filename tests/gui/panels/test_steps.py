@@ -398,3 +398,9 @@ def test_the_plots_show_the_data_after_any_step_and_the_export_keeps_all(user, e
     user.add_step("Arcsinh")
     assert user.find("all 3 steps ▾")
     assert highest() == pytest.approx(1)
+
+
+def test_a_steps_dialog_is_the_only_window_that_shows(user, shown_windows):
+    user.in_next_dialog(user.clicking("Cancel"))
+    user.window.bench.steps.change_scope(0)
+    assert shown_windows == ["StepScopeDialog"]
