@@ -105,7 +105,7 @@ def advice_key(table: Table, plan: Plan, purpose: Purpose) -> object:
     job = job_of(plan)
     keeps_methods = job and job.reason and not job.compares_columns
     methods: list[object] = [(p.step.method, p.columns) for p in plan.steps if keeps_methods]
-    methods += (plan.scalers(p) for p in plan.customised if plan[p].ends != (None, None))
+    methods += map(plan.scalers, plan.columns.where(lambda facts: facts.ends != (None, None)))
     return Assumptions.of(table, plan), plan.target, plan.job, purpose, methods
 
 

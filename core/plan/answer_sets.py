@@ -36,7 +36,7 @@ _NO_NUMBERS = note(
 def answer_sets(table: Table, plan: Plan) -> list[AnswerSet]:
     """Give the sets in use, then those on a usual scale, and then the others."""
     alike = defaultdict[tuple[str, ...], list[int]](list)
-    for position in (p for p in plan.customised if plan[p].words):
+    for position in plan.columns.where(lambda facts: facts.words):
         alike[plan[position].words].append(position)
     in_use = (
         set_in_use(
@@ -53,7 +53,7 @@ def answer_sets(table: Table, plan: Plan) -> list[AnswerSet]:
 
 def notices_on_words(table: Table, plan: Plan) -> list[Message]:
     """Glance at a table for a form's answers, unless some have their numbers already."""
-    if plan.use or any(plan[position].words for position in plan.customised):
+    if plan.use or plan.columns.where(lambda facts: facts.words):
         return []
     columns = islice(_text_columns(plan), _COLUMNS_GLANCED_AT)
     found = _found(table, plan, columns, FIRST_ROWS)
@@ -72,7 +72,7 @@ def notices_on_words(table: Table, plan: Plan) -> list[Message]:
 
 def with_answer_sets(plan: Plan, table: Table, sets: Sequence[AnswerSet]) -> Plan:
     """Use these sets. Any other column that had answer words is text again."""
-    words: dict[int, Sequence[str]] = {p: () for p in plan.customised if plan[p].words}
+    words: dict[int, Sequence[str]] = dict.fromkeys(plan.columns.where(lambda c: c.words), ())
     new = [p for own in sets for p in own.columns if p not in words]
     codes = {}
     for own in sets:

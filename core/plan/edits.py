@@ -83,7 +83,7 @@ def with_columns(plan: Plan, index: int, columns: Collection[int]) -> Plan:
 def up_to(plan: Plan, index: int) -> Plan:
     """Give the plan whose results are the data after that step."""
     earlier, chains = replace(plan, steps=plan.steps[: index + 1]), plan.chain_with_facts
-    inverted = (p for p in plan.customised if plan[p].lower_is_better)
+    inverted = plan.columns.where(lambda facts: facts.lower_is_better)
     not_yet = (p for p in inverted if not any(map(reverses, chains(p)[: len(earlier.chain(p))])))
     return earlier.changed(not_yet, lambda column: replace(column, lower_is_better=False))
 

@@ -176,8 +176,8 @@ class Plan:
     @lazy
     def dropped(self) -> frozenset[int]:
         """The columns that are not exported. Turning back drops none."""
-        chosen = () if self.backwards else self.customised
-        return frozenset(p for p in chosen if self[p].chosen_kind is Kind.DROPPED)
+        chosen = self.columns.where(lambda facts: facts.chosen_kind is Kind.DROPPED)
+        return frozenset(() if self.backwards else chosen)
 
     @lazy
     def time_columns(self) -> list[int]:

@@ -108,7 +108,7 @@ class News(QObject):
         if not (table and (job := job_of(plan))) or plan.use:
             return False
         if message.option == "words":
-            return job.has_scores and not any(plan[position].words for position in plan.customised)
+            return job.has_scores and not plan.columns.where(lambda facts: facts.words)
         if message.option == "plates":
             return job.uses_plates and message in table.notices
         is_on_samples = message.option in ("transpose", "samples") or message.kind == "describing"
