@@ -1,7 +1,7 @@
 """What advice and trials rest on, so that it can be told when they no longer hold."""
 
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import compress, repeat
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from core.base.arrays import as_tuple
 from core.base.cache import shared_by
 from core.guidance.target import own_steps
 from core.plan.edits import with_own_steps_only
+from core.plan.facts import ColumnFacts
 from core.plan.plan import Plan
 from core.table.table import Table
 
@@ -29,14 +30,8 @@ class Assumptions:
 
     @classmethod
     def _made(cls, table: Table, plan: Plan, target: int | None) -> "Assumptions":
-        coded = plan.columns.where(lambda column: column.missing_codes)
-        indices = plan.columns.shared_indices[coded]
-        codes = coded, [plan.columns.shared[index].missing_codes for index in indices]
-        facts = [
-            (p, c.chosen_kind, c.words, c.lower_is_better, c.ends)
-            for p, c in ((p, plan[p]) for p in plan.customised)
-            if c.chosen_kind or c.words or c.lower_is_better or c.ends != (None, None)
-        ]
+        each = plan.columns.each(_facts_that_change_numbers)
+        facts = list(compress(enumerate(each), each))
         is_ticked = plan.has_results.copy()
         is_ticked[[*plan.scores, *([] if target is None else [target])]] = False
         steps, own_rows = list[object](), set[object]()
@@ -50,4 +45,9 @@ class Assumptions:
         rules = plan.rows, plan.omitted, own_rows, plan.sd, plan.use, own_steps(plan, target)
         is_ticked[list(with_own_steps_only(plan))] = False
         inputs = as_tuple(np.flatnonzero(is_ticked[: plan.width] & plan.is_numeric))
-        return cls(table, inputs, (plan.names[: plan.width], codes, facts, steps, *rules), plan)
+        return cls(table, inputs, (plan.names[: plan.width], facts, steps, *rules), plan)
+
+
+def _facts_that_change_numbers(column: ColumnFacts) -> tuple[object, ...] | None:
+    facts = column.missing_codes, column.chosen_kind, column.words, column.lower_is_better
+    return (*facts, column.ends) if any(facts) or column.ends != (None, None) else None

@@ -196,7 +196,7 @@ class Plan:
     @lazy
     def with_reversal(self) -> "Plan":
         """The same with a last step, which reverses the columns whose other steps cannot."""
-        own = () if self.use else self.customised
+        own = () if self.use else self.columns.where(lambda facts: facts.lower_is_better)
         if not (columns := frozenset(p for p in own if lacks_a_reversal(self[p], self.chain(p)))):
             return self
         return replace(self, steps=(*self.steps, PlannedStep(REVERSE, columns)))

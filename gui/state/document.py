@@ -375,8 +375,7 @@ class Document(QObject):
         self.sorting.cancel()
         self.selected_rows.clear()
         self.findings.forget()
-        self._cache.clear()
-        self._release.take(self.preview.computed.values())
+        self._release.take([*self._cache.take_all(), self.preview])
         self.table, self.plan, self.preview, self.gesture = table, preview.plan, preview, None
         self._last_complete = None if preview.pending else preview
         self.current, self._chosen_group, self._in_group = self.plan.default_column, (0, ()), None

@@ -25,5 +25,6 @@ class PreviewCache:
         alike = (p for p in self._previews if p.scaling and p.scaling.table is table)
         return next((preview for preview in alike if preview.plan is plan), None)
 
-    def clear(self) -> None:
-        self._previews = []
+    def take_all(self) -> list[Preview]:
+        previews, self._previews = self._previews, []
+        return previews
