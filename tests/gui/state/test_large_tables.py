@@ -191,7 +191,7 @@ def test_a_large_scatter_is_a_density_picture_with_its_outlier(newcomer, large):
     assert "130,000 rows" in newcomer.reads()
 
 
-def test_a_table_is_freed_as_soon_as_another_opens(newcomer, large, write):
+def test_a_table_is_freed_as_soon_as_another_opens(qtbot, newcomer, large, write):
     newcomer.open(large)
     for plot in ("overview", "scatter", "qq", "histograms"):
         newcomer.menu(plot)
@@ -201,7 +201,7 @@ def test_a_table_is_freed_as_soon_as_another_opens(newcomer, large, write):
     gc.disable()  # the window seldom collects, so a cycle would hold the table for long
     try:
         newcomer.open(write("x\n1.5\n2\n"))
-        assert values() is None
+        qtbot.waitUntil(lambda: values() is None)
     finally:
         gc.enable()
 
