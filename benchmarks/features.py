@@ -31,7 +31,7 @@ from core.table.read_options import Attachment, ReadOptions
 from gui.dialogs.picker import StepPicker
 from gui.dialogs.rows import RowsDialog
 from gui.plots.figure import Figure
-from gui.plots.figure_files import encoder
+from gui.plots.figure_files import save_figure
 from gui.plots.page import FigurePage, fitting_height
 from gui.plots.plates import PlatesView
 from gui.plots.tabs import VIEWS
@@ -233,8 +233,8 @@ def _outputs(driver: Driver, path: Path) -> _Timings:
     document, plots = driver.document, driver.space.plots
 
     def save(figure: Figure, suffix: str) -> None:
-        encode = encoder(figure, FigurePage(16, fitting_height(figure)), suffix, 300)
-        document.files.start("", lambda _: encode(), lambda _: None, document.refuse)
+        page = FigurePage(16, fitting_height(figure))
+        save_figure(document, figure, page, path.with_name(f"out{suffix}"), 300)
 
     for name, view in VIEWS.items():
         if view.suits(document.plan, document.table):

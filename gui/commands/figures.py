@@ -7,13 +7,12 @@ from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import error
-from core.writing.safely import save_bytes
 from gui.commands.saving import SavingCommands
 from gui.dialogs.figure import FORMATS, FigureChoices, FigureDialog
 from gui.dialogs.files import choose_target, name_filter
 from gui.language.translate import tr
 from gui.plots.figure import NO_PLOT, Figure
-from gui.plots.figure_files import SUFFIXES, encoder, picture_of
+from gui.plots.figure_files import SUFFIXES, picture_of, save_figure
 from gui.plots.page import FigurePage, fitting_height
 from gui.state.document import Document
 
@@ -37,7 +36,7 @@ class FigureCommands(QObject):
             return
         if not document.is_free():
             return
-        source, family = document.table.source.origin, QFontInfo(plots.font()).family()
+        family = QFontInfo(plots.font()).family()
 
         def page(choices: FigureChoices) -> FigurePage:
             return FigurePage(
@@ -73,14 +72,7 @@ class FigureCommands(QObject):
         kinds = name_filter(tr(FORMATS[chosen.suffix]), f"*{chosen.suffix}")
         if not (target := choose_target(self._window, tr("Save plot"), suggestion, kinds)):
             return
-        if (suffix := target.suffix.lower()) not in SUFFIXES:
+        if target.suffix.lower() not in SUFFIXES:
             document.report(_OTHER_FORMAT.with_values(suffix=target.suffix))
             return
-        encoded = encoder(drawn(chosen), page(chosen), suffix, chosen.dpi)
-        document.files.start(
-            tr("Saving"),
-            lambda _: save_bytes(encoded(), target, source),
-            document.report,
-            document.refuse,
-            writes=True,
-        )
+        save_figure(document, drawn(chosen), page(chosen), target, chosen.dpi)

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from gui.plots.figure import Figure
-from gui.plots.figure_files import encoder
+from gui.plots.figure_files import drawing_of
 from gui.plots.page import FigurePage
 from gui.plots.tabs import VIEWS
 from tests.gui.plots.conftest import spot
@@ -102,5 +102,5 @@ def test_every_view_and_its_figure_bear_awkward_tables(user, awkward):
         canvas = user.space.plots.views[user.space.plots.currentIndex()].canvas
         canvas.grab()  # the test fails on any error or warning raised in painting
         if (figure := Figure.of(canvas)).lines:
-            svg = encoder(figure, FigurePage(4, 4, "A title"), ".svg", 300)()
+            svg = drawing_of(figure, FigurePage(4, 4, "A title"), ".svg")
             assert b"nan" not in svg

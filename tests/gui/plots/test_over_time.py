@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from gui.plots.figure import Figure
-from gui.plots.figure_files import encoder
+from gui.plots.figure_files import drawing_of
 from gui.plots.marks import Polyline
 from gui.plots.page import FigurePage
 from tests.gui.plots.conftest import option
@@ -37,7 +37,7 @@ def test_the_job_opens_on_lines_that_start_at_100_on_the_first_day(newcomer, wri
     assert price == pytest.approx([100, 120.5 / 1.005, np.nan, 150.5 / 1.005], nan_ok=True)
     assert opening[0] == 100
     assert view.after.chart.x_axis.title == "Date"
-    svg = encoder(Figure.of(view.canvas), FigurePage(24, 9), ".svg", 300)().decode()
+    svg = drawing_of(Figure.of(view.canvas), FigurePage(24, 9), ".svg").decode()
     assert len(set(re.findall(r">2024-01-\d\d<", svg))) > 1
     option(newcomer, "The other ticked columns too")
     assert len(lines(over_time(newcomer), 1)) == 1
