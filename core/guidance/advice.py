@@ -105,7 +105,9 @@ def advice_key(table: Table, plan: Plan, purpose: Purpose) -> object:
     job = job_of(plan)
     keeps_methods = job and job.reason and not job.compares_columns
     methods: list[object] = [(p.step.method, p.columns) for p in plan.steps if keeps_methods]
-    methods += map(plan.scalers, plan.columns.where(lambda facts: facts.ends != (None, None)))
+    with_ends = frozenset(plan.columns.where(lambda facts: facts.ends != (None, None)))
+    scalers = (p for p in plan.steps if p.step.method.is_scaler)
+    methods += ((p.step, own) for p in scalers if (own := with_ends & p.columns))
     return Assumptions.of(table, plan), plan.target, plan.job, purpose, methods
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from core.base.arrays import Indices, Mask
+from core.base.progress import wait_if_busy
 from core.plan.facts import NAMELESS, ColumnFacts
 from core.table.table import Heading, Table
 
@@ -58,6 +59,7 @@ class AllFacts(Sequence[ColumnFacts]):
             return type(self)(self.names[position], *headings, *facts)
         if (made := self._made.get(position)) is None:
             if len(self._made) >= _MOST_HELD:
+                wait_if_busy()  # in a loop over thousands
                 self._made.clear()
             shared = self.shared[self.shared_indices.item(position)]
             made = shared.named(self.names[position], self.heading(position))
