@@ -114,14 +114,10 @@ def _may_suit(table: Table, plan: Plan, path: Path) -> bool:
         return source.width == table.width or table.header is not None
     amounts = plan.columns.where(lambda facts: facts.can_be_scaled and not facts.identifies)
     own = {folded(plan.names[position]) for position in amounts}
-    theirs = set(map(folded, source.names))
-    outputs = list(filter(NAMED_AS_OUTPUT.search, own))
-    if source.width > _FAR_WIDER * table.width and path.stat().st_size > _HUGE_BYTES:
-        # Only predictions are so narrow: named as such, or after the one column that they predict.
-        stems = (name.removesuffix(RESULT_ENDING) for name in outputs)
-        is_named = any(stem in theirs or NAMED_AS_OUTPUT.search(stem) for stem in stems)
-        return is_named or (len(own) == 1 and own <= theirs)
-    return bool(outputs) or not own.isdisjoint(theirs)
+    shared = own.intersection(map(folded, source.names))
+    is_huge = source.width > _FAR_WIDER * table.width and path.stat().st_size > _HUGE_BYTES
+    # Only predictions are so narrow, and they have one of its columns.
+    return any(map(NAMED_AS_OUTPUT.search, own)) or (len(shared) == 1 if is_huge else bool(shared))
 
 
 def _without_copies(suggestions: Sequence[Suggestion]) -> list[Suggestion]:

@@ -120,8 +120,9 @@ def test_a_large_recipe_is_read_only_for_a_table_that_shares_its_columns(
 @pytest.mark.parametrize(
     ("names", "is_read"),
     [
-        ("gene 1,age", False),
-        ("age,age_scaled", False),
+        ("gene 1,gene 2", False),
+        ("gene 1,spread", True),
+        ("y_scaled", True),
         ("age,prediction", True),
         ("age,gene 1_scaled", True),
         ("gene 1", True),
