@@ -102,9 +102,7 @@ class _GrowingColumn:
             ).chunks
         start, self.height = self.height, self.height + len(part.values)
         if self.height > len(self.values):
-            room, values, unparsed = int(_GROWTH * self.height), self.values, self.unparsed
-            self.values, self.unparsed = np.empty(room), np.zeros(room, bool)
-            self.values[:start], self.unparsed[np.flatnonzero(unparsed)] = values[:start], True
+            self._make_room(start)
         self.values[start : self.height] = part.values
         self.unparsed[start + np.flatnonzero(part.unparsed)] = True
         self.row_of_words = self.row_of_words or part.row_of_words
@@ -113,6 +111,13 @@ class _GrowingColumn:
             and part.with_missing_codes(missing).is_numeric
         ):
             self.template = part
+
+    def _make_room(self, filled: int) -> None:
+        room = int(_GROWTH * self.height)
+        values, unparsed = np.empty(room), np.zeros(room, bool)
+        values[:filled] = self.values[:filled]
+        unparsed[np.flatnonzero(self.unparsed)] = True
+        self.values, self.unparsed = values, unparsed
 
     def joined(self, cells: pd.Series) -> Column:
         self.values.resize(self.height, refcheck=False)

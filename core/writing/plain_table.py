@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import ALL, Floats, Texts, swap_decimal_marks, to_mask
+from core.base.arrays import ALL, Floats, Texts, from_floats, swap_decimal_marks, to_mask
 from core.base.messages import Message, Refusal, error
 from core.base.pieces import are_whole
 from core.base.progress import Progress
@@ -147,7 +147,7 @@ def _with_places(values: Floats, places: int | None, decimal: DecimalMark) -> Te
         values = rounded(values, places)
     if not places or places > _MOST_PLACES or (np.abs(values) >= _LARGEST_FIXED).any():
         return write_numbers(values, decimal).fill_null("")
-    cells = pa.array(values, from_pandas=True).cast(pa.decimal128(38, places)).cast(pa.string())
+    cells = from_floats(values).cast(pa.decimal128(38, places)).cast(pa.string())
     return cells.fill_null("") if decimal == "." else swap_decimal_marks(cells.fill_null(""))
 
 

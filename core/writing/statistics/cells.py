@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Texts, to_mask
+from core.base.arrays import Texts, from_floats, to_mask
 from core.base.messages import Message, Refusal, error, excerpt
 from core.numbers.parse import is_missing
 from core.pipeline.output_column import OutputColumn
@@ -34,7 +34,7 @@ def storable_cells(output: OutputColumn, program: Program) -> tuple[pa.Array, li
     if is_text(series) and _spells_amounts(output, text):
         values = output.column.values
         signs = to_mask(pc.match_substring_regex(text, _MORE_THAN_A_NUMBER)) & ~np.isnan(values)
-        return pa.array(values, from_pandas=True), [changes.AS_PLAIN_NUMBERS] if signs.any() else []
+        return from_floats(values), [changes.AS_PLAIN_NUMBERS] if signs.any() else []
     _check_text(output, text, program)
     made = [] if is_text(series) else [changes.AS_TEXT]
     if program is Program.SPSS and to_mask(pc.ends_with(text, " ")).any():
@@ -61,7 +61,7 @@ def _numbers_or_times(cells: pa.Array) -> pa.Array | None:
             return None
     elif not pa.types.is_decimal(kind) or not all(map(_fits_a_double, cells.to_pylist())):
         return None
-    return pa.array(stored_numbers(series_of(cells)), from_pandas=True)
+    return from_floats(stored_numbers(series_of(cells)))
 
 
 def _fits_a_double(number: Decimal | None) -> bool:
