@@ -28,10 +28,10 @@ from core.plan.well_roles import WellRole
 from core.reading.read import read_table
 from core.reuse.training_file import with_numbers
 from core.table.read_options import Attachment, ReadOptions
+from gui.commands.figures import save_figure
 from gui.dialogs.picker import StepPicker
 from gui.dialogs.rows import RowsDialog
 from gui.plots.figure import Figure
-from gui.plots.figure_files import save_figure
 from gui.plots.page import FigurePage, fitting_height
 from gui.plots.plates import PlatesView
 from gui.plots.tabs import VIEWS

@@ -1,18 +1,29 @@
 """Saving a plot as a figure."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QFontInfo
+from PySide6.QtGui import QFontInfo, QImage
 from PySide6.QtWidgets import QWidget
 
 from core.base.messages import error
+from core.writing.safely import save_bytes
 from gui.commands.saving import SavingCommands
 from gui.dialogs.figure import FORMATS, FigureChoices, FigureDialog
 from gui.dialogs.files import choose_target, name_filter
 from gui.language.translate import tr
 from gui.plots.figure import NO_PLOT, Figure
-from gui.plots.figure_files import SUFFIXES, picture_of, save_figure
+from gui.plots.figure_files import (
+    SUFFIXES,
+    blank_picture,
+    compressed,
+    drawing_of,
+    paint_picture,
+    picture_of,
+)
 from gui.plots.page import FigurePage, fitting_height
 from gui.state.document import Document
 
@@ -76,3 +87,31 @@ class FigureCommands(QObject):
             document.report(_OTHER_FORMAT.with_values(suffix=target.suffix))
             return
         save_figure(document, drawn(chosen), page(chosen), target, chosen.dpi)
+
+
+def save_figure(
+    document: Document, figure: Figure, page: FigurePage, target: Path, dpi: int
+) -> None:
+    """Only the painting needs the window's thread. A tall picture's memory is slow to get."""
+    assert document.table
+    source, suffix = document.table.source.origin, target.suffix.lower()
+
+    def save(encode: Callable[[], bytes]) -> None:
+        document.files.start(
+            tr("Saving"),
+            lambda _: save_bytes(encode(), target, source),
+            document.report,
+            document.refuse,
+            writes=True,
+        )
+
+    def paint(image: QImage) -> None:
+        if not image.isNull():
+            paint_picture(image, figure, page, dpi)
+        save(partial(compressed, image, suffix))
+
+    if suffix in (".svg", ".pdf"):
+        save(partial(bytes, drawing_of(figure, page, suffix)))
+    else:
+        blank = partial(blank_picture, page, dpi)
+        document.files.start(tr("Saving"), lambda _: blank(), paint, document.refuse)

@@ -1,21 +1,15 @@
-"""A figure as a PNG, JPEG, SVG or PDF file."""
+"""A figure as the bytes of a PNG, JPEG, SVG or PDF file."""
 
 import re
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QSize, QSizeF
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from core.writing.safely import save_bytes
 from gui.kit.theme import CM_AN_INCH
-from gui.language.translate import tr
 from gui.plots.figure import Figure
 from gui.plots.page import PIXELS_A_CM, FigurePage, paint_page
-from gui.state.document import Document
 
 SUFFIXES = ".png", ".svg", ".pdf", ".jpg", ".jpeg"
 _STEPS_A_CM = 1000  # a vector file's own units, which must be whole numbers
@@ -25,8 +19,8 @@ _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # Qt would pass them
 
 def picture_of(figure: Figure, page: FigurePage, dpi: float) -> tuple[QImage, bool]:
     """Give the page as pixels, and whether all of the figure had room."""
-    image = _blank_picture(page, dpi)
-    return image, not image.isNull() and _paint(image, figure, page, dpi)
+    image = blank_picture(page, dpi)
+    return image, not image.isNull() and paint_picture(image, figure, page, dpi)
 
 
 def drawing_of(figure: Figure, page: FigurePage, suffix: str) -> bytes:
@@ -36,35 +30,7 @@ def drawing_of(figure: Figure, page: FigurePage, suffix: str) -> bytes:
     return _NOT_IN_XML.sub(b" ", data) if suffix == ".svg" else data
 
 
-def save_figure(
-    document: Document, figure: Figure, page: FigurePage, target: Path, dpi: int
-) -> None:
-    """Only the painting needs the window's thread. A tall picture's memory is slow to get."""
-    assert document.table
-    source, suffix = document.table.source.origin, target.suffix.lower()
-
-    def save(encode: Callable[[], bytes]) -> None:
-        document.files.start(
-            tr("Saving"),
-            lambda _: save_bytes(encode(), target, source),
-            document.report,
-            document.refuse,
-            writes=True,
-        )
-
-    def paint(image: QImage) -> None:
-        if not image.isNull():
-            _paint(image, figure, page, dpi)
-        save(partial(_compressed, image, suffix))
-
-    if suffix in (".svg", ".pdf"):
-        save(partial(bytes, drawing_of(figure, page, suffix)))
-    else:
-        blank = partial(_blank_picture, page, dpi)
-        document.files.start(tr("Saving"), lambda _: blank(), paint, document.refuse)
-
-
-def _blank_picture(page: FigurePage, dpi: float) -> QImage:
+def blank_picture(page: FigurePage, dpi: float) -> QImage:
     """Give a null one if it is too large for the memory."""
     size = QSizeF(page.width, page.height) * (dpi / CM_AN_INCH)
     image = QImage(size.toSize(), QImage.Format.Format_RGB32)
@@ -73,7 +39,7 @@ def _blank_picture(page: FigurePage, dpi: float) -> QImage:
     return image
 
 
-def _paint(image: QImage, figure: Figure, page: FigurePage, dpi: float) -> bool:
+def paint_picture(image: QImage, figure: Figure, page: FigurePage, dpi: float) -> bool:
     with QPainter(image) as painter:
         painter.scale(*[dpi / CM_AN_INCH / PIXELS_A_CM] * 2)
         has_room = paint_page(painter, figure, page)
@@ -88,7 +54,7 @@ def _new_file() -> QBuffer:
     return file
 
 
-def _compressed(image: QImage, suffix: str) -> bytes:
+def compressed(image: QImage, suffix: str) -> bytes:
     if image.isNull():
         raise MemoryError
     writer = QImageWriter(file := _new_file(), b"png" if suffix == ".png" else b"jpeg")

@@ -163,10 +163,8 @@ def test_a_heat_map_is_drawn_with_one_rectangle_for_each_value(newcomer, write, 
     save(newcomer, tmp_path / "heat.svg", lambda _: newcomer.click("“After” alone"))
     boxes = ElementTree.parse(tmp_path / "heat.svg").iterfind(".//{*}rect")
     sizes = Counter((box.get("width"), box.get("height")) for box in boxes)
-    assert [count for _, count in sizes.most_common(2)] == [
-        65,
-        5,
-    ]  # the key's shades, and the cells
+    shades_in_the_key, cells = (count for _, count in sizes.most_common(2))
+    assert (shades_in_the_key, cells) == (65, 5)
 
 
 def test_a_figure_of_some_of_the_groups_says_so(newcomer, write, tmp_path):
