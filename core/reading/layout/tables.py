@@ -18,6 +18,7 @@ _SPLITS, _NEAR_TIE = 3, 2  # points, as `_score_split` gives them
 _FEWEST_ROWS = 3  # without a header, fewer are settings
 _SPANS_APART = 3  # a rising series leaps a step or two at a gap
 _DOUBLE_SPACED = 0.8  # where a larger share of the rows follow a gap, gaps say nothing
+_SEARCHED_FOR_A_KEY = 100  # columns; any column of numbers will show the breaks
 _AROUND_A_BREAK = np.arange(-1, 5)
 _NAMED_AS_SETTINGS = re.compile(r"(?i)\W*(values?|settings?|wert|valeur|valor)\W*")
 
@@ -44,15 +45,16 @@ def profile_near_breaks(cells: Cells, used: Indices, top: int | None = None) -> 
     count, after_gap = rows_to_profile(cells), np.diff(used, prepend=used[0] - 1) > 1
     after_gap &= after_gap.mean() <= _DOUBLE_SPACED
     places = np.unique(np.arange(-(top or count) // 5, top or count) % len(used))
-    ends = RowProfile.of(cells, used[places], after_gap[places])
-    if len(places) == len(used):
-        return ends
-    # Any column of numbers will show the breaks.
-    key = text_of(at_rows(cells[int(np.argmax(ends.numeric))], used)).fill_null("")
-    breaks = np.append(np.flatnonzero(after_gap)[: 3 * count], _rarest_words(key)[: 3 * count])
-    places = np.union1d(places, np.clip(breaks[:, None] + _AROUND_A_BREAK, 0, len(used) - 1))
-    is_known = len(places) == len(ends)
-    return ends if is_known else RowProfile.of(cells, used[places], after_gap[places])
+    if len(places) < len(used):
+        ends = RowProfile.of(
+            cells.columns(slice(_SEARCHED_FOR_A_KEY)), used[places], after_gap[places]
+        )
+        key = text_of(at_rows(cells[int(np.argmax(ends.numeric))], used)).fill_null("")
+        breaks = np.append(np.flatnonzero(after_gap)[: 3 * count], _rarest_words(key)[: 3 * count])
+        places = np.union1d(places, np.clip(breaks[:, None] + _AROUND_A_BREAK, 0, len(used) - 1))
+        if ends.values.shape == (len(places), cells.width):  # it has them all already
+            return ends
+    return RowProfile.of(cells, used[places], after_gap[places])
 
 
 def _rarest_words(cells: Texts) -> Indices:
